@@ -1,0 +1,89 @@
+"""One stack under test: its input file, the product's output, and the way into the cluster."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import yaml
+
+from harness.awx import Awx
+from harness.cluster import Namespace, run
+from harness.delivery import make_delivery
+
+
+class Stack:
+    """Change `spec` and `documents` freely: each synth writes the input file anew."""
+
+    def __init__(self, namespace: Namespace, folder: Path, name: str = "awx", via: str = "kubectl"):
+        self.namespace = namespace
+        self.folder = folder
+        self.name = name
+        self.spec: dict = namespace.cluster.images.spec()
+        self.documents: list[dict] = []
+        self.file = folder / "stacks" / f"{name}.yaml"
+        self.output = folder / "dist" / name
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        self.awx = Awx(namespace, name)
+        self.delivery = make_delivery(self, via)
+
+    def use_image(self, image: str, field: str = "image") -> None:
+        self.spec |= self.namespace.cluster.images.fields(field, image)
+
+    def slow_migration(self, seconds: int) -> None:
+        """Make the stand-in's last migration take this long. Real AWX ignores it, and is slow anyway."""
+        name = "STAND_IN_MIGRATION_SECONDS"
+        others = [each for each in self.spec.get("extra_settings", []) if each["setting"] != name]
+        self.spec["extra_settings"] = [*others, {"setting": name, "value": str(seconds)}]
+
+    def add_secret(self, name: str, /, **values: str) -> None:
+        """Give a plain Secret in the stack's file, in place of any of that name."""
+        others = [
+            each for each in self.documents if (each["kind"], each["metadata"]["name"]) != ("Secret", name)
+        ]
+        secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": values}
+        self.documents = [*others, secret]
+
+    def write(self) -> None:
+        spec = dict(self.spec)
+        if gitops := {**self.delivery.gitops_options(), **spec.get("gitops", {})}:
+            spec["gitops"] = gitops
+        metadata = {"name": self.name, "namespace": self.namespace.name}
+        resource = {
+            "apiVersion": "awx.ansible.com/v1beta1",
+            "kind": "AWX",
+            "metadata": metadata,
+            "spec": spec,
+        }
+        # JSON is YAML in which no string can be mistaken for another type.
+        parts = [json.dumps(each, indent=2, ensure_ascii=False) for each in (resource, *self.documents)]
+        self.file.write_text("\n---\n".join(parts) + "\n", encoding="utf-8")
+
+    def synth(self, check: bool = True) -> subprocess.CompletedProcess:
+        self.write()
+        return run(
+            "awx-gitops", "synth", self.file, "--out", self.output.parent, check=check, cwd=self.folder
+        )
+
+    def objects(self, kind: str = "") -> list[dict]:
+        """The output's objects, in the order of its kustomization."""
+        files = yaml.safe_load((self.output / "kustomization.yaml").read_bytes())["resources"]
+        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+        found = [each for file in files for each in yaml.load_all((self.output / file).read_bytes(), loader)]
+        return [each for each in found if each and kind in ("", each["kind"])]
+
+    def apply(self) -> None:
+        """Synthesize and deliver, without waiting."""
+        self.synth()
+        self.delivery.apply()
+
+    def wait_ready(self) -> None:
+        self.delivery.wait(self.awx.patience)
+        self.awx.wait_ready(jobs=[job["metadata"]["name"] for job in self.objects("Job")])
+
+    def install(self) -> Awx:
+        self.apply()
+        self.wait_ready()
+        return self.awx
+
+    def delete(self) -> None:
+        self.delivery.delete()

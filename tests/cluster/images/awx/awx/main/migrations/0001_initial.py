@@ -1,0 +1,50 @@
+from django.db import migrations, models
+
+
+def table(model, **fields):
+    return migrations.CreateModel(model, [("id", models.AutoField(primary_key=True)), *fields.items()])
+
+
+def flag(default=False):
+    return models.BooleanField(default=default)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("auth", "0012_alter_user_first_name_max_length"), ("conf", "0001_initial")]
+    operations = [
+        table("Organization", name=models.TextField(unique=True)),
+        table("CredentialType", namespace=models.TextField(), kind=models.TextField()),
+        table(
+            "Credential",
+            name=models.TextField(),
+            credential_type=models.ForeignKey("main.CredentialType", models.CASCADE),
+            inputs=models.JSONField(default=dict),
+        ),
+        table(
+            "ExecutionEnvironment",
+            name=models.TextField(unique=True),
+            image=models.TextField(),
+            managed=flag(),
+            credential=models.ForeignKey("main.Credential", models.SET_NULL, null=True),
+        ),
+        table(
+            "Instance",
+            hostname=models.TextField(unique=True),
+            uuid=models.TextField(default=""),
+            node_type=models.TextField(default="hybrid"),
+            node_state=models.TextField(default="installed"),
+            managed=flag(),
+            enabled=flag(True),
+        ),
+        table(
+            "ReceptorAddress",
+            instance=models.ForeignKey("main.Instance", models.CASCADE, related_name="receptor_addresses"),
+            address=models.TextField(unique=True),
+            port=models.IntegerField(default=27199),
+            protocol=models.TextField(default="tcp"),
+            websocket_path=models.TextField(default=""),
+            is_internal=flag(),
+            canonical=flag(),
+            peers_from_control_nodes=flag(),
+        ),
+    ]

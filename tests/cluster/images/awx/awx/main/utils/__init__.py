@@ -1,0 +1,3 @@
+from awx.main.utils.encryption import decrypt_field, encrypt_field
+
+__all__ = ["decrypt_field", "encrypt_field"]

@@ -1,0 +1,67 @@
+#!/bin/bash
+# Install what the cluster tests need. Does nothing when all is there.
+#   install.sh          programs, Debian packages and stand-in images (needs root)
+#   install.sh --tools  only the programs from conda-forge (needs no root)
+set -euo pipefail
+. "$(dirname "$0")/env.sh"
+
+CONDA=(
+  kubernetes-server=1.34.3 kubernetes-node=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4
+  runc=1.4.1 argocd-cli=3.4.3 flux=2.8.8 kustomize=5.8.1 go-sops=3.13.1 age=1.3.1 kubeseal=0.27.1
+  restic=0.18.1 seaweedfs=4.18 actionlint=1.7.12
+)
+DEBIAN=(
+  containerd containernetworking-plugins iproute2 iptables procps redis-server git curl jq openssl
+  mmdebstrap python3-pip nginx postgresql-15
+)
+
+need_micromamba() { command -v micromamba >/dev/null || die "Install micromamba first: the programs come from conda-forge."; }
+
+tools() {
+  [[ $(cat "$TOOLS/.specs" 2>/dev/null) == "${CONDA[*]}" ]] && return
+  need_micromamba
+  echo "Installing programs into $TOOLS" >&2
+  local verb=create
+  [[ -d $TOOLS/conda-meta ]] && verb=install
+  micromamba "$verb" --yes --quiet --prefix "$TOOLS" --override-channels --channel conda-forge "${CONDA[@]}" >&2
+  echo "${CONDA[*]}" >"$TOOLS/.specs"
+}
+
+debian() {
+  local name missing=()
+  for name in "${DEBIAN[@]}"; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  apt-get update -qq || true # One unreachable third-party source must not stop us.
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# cached DIR SCRIPT [ARG...]: have SCRIPT fill DIR, unless it exists. An interrupted build leaves no DIR.
+cached() {
+  local dir=$1 script=$2
+  [[ -d $dir ]] && { touch "$dir"; return; }
+  need_micromamba
+  echo "Building $dir" >&2
+  rm -rf "$dir.part"
+  mkdir "$dir.part"
+  "$CLUSTER_DIR/images/$script" "$dir.part" "${@:3}" >&2
+  mv "$dir.part" "$dir"
+}
+
+mkdir -p "$CACHE"
+exec 9>"$CACHE/install.lock"
+flock 9
+
+if [[ ${1:-} == --tools ]]; then
+  tools
+  exit
+fi
+((EUID == 0)) || die "The lab needs root. To use another cluster, set AWX_GITOPS_KUBECONFIG."
+tools &
+debian
+wait $!
+cached "$(packages_dir)" packages.sh
+cached "$(images_dir)" build.sh "$(packages_dir)"
+find "$CACHE" -maxdepth 1 \( -name 'images-*' -o -name 'packages-*' \) -mtime +7 -exec rm -rf {} +
