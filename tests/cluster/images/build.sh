@@ -22,6 +22,7 @@ add_user() { # LAYER NAME ID HOME
 }
 
 link_postgres() { # LAYER MAJOR
+  local name
   mkdir -p "$WORK/$1/usr/bin"
   for name in postgres initdb psql createdb createuser dropdb vacuumdb pg_{ctl,isready,dump,dumpall,restore,controldata}; do
     ln -s "/usr/lib/postgresql/$2/bin/$name" "$WORK/$1/usr/bin/"

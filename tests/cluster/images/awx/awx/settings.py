@@ -1,7 +1,15 @@
 """The defaults of AWX that matter to a deployment, then the deployment's own files in the same scope."""
 
-import os as _os
-import socket as _socket
+# ruff: noqa: F401 (AWX leaves these modules in scope, and settings files use them)
+import base64
+import copy
+import errno
+import os
+import re
+import socket
+import sys
+import tempfile
+from datetime import timedelta
 from pathlib import Path as _Path
 
 INSTALLED_APPS = [
@@ -32,6 +40,8 @@ LOGGING = {
     "loggers": {name: {"handlers": ["console"], "level": "WARNING"} for name in ("awx", "django")},
 }
 
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+TEMPLATES = []
 DATABASES = {}
 SECRET_KEY = None
 ALLOWED_HOSTS = []
@@ -41,7 +51,7 @@ CSRF_COOKIE_SECURE = True
 CSRF_TRUSTED_ORIGINS = []
 IS_K8S = False
 AWX_AUTO_DEPROVISION_INSTANCES = False
-CLUSTER_HOST_ID = _socket.gethostname()
+CLUSTER_HOST_ID = socket.gethostname()
 SYSTEM_UUID = "00000000-0000-0000-0000-000000000000"
 BROKER_URL = "unix:///var/run/redis/redis.sock"
 CONTROL_PLANE_EXECUTION_ENVIRONMENT = "awx-ee:latest"
@@ -52,7 +62,7 @@ DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = ""
 STAND_IN_MIGRATION_SECONDS = 0
 
 for _file in [
-    _Path(_os.environ.get("AWX_SETTINGS_FILE", "/etc/tower/settings.py")),
-    *sorted(_Path(_os.environ.get("AWX_SETTINGS_DIR", "/etc/tower/conf.d")).glob("*.py")),
+    _Path(os.environ.get("AWX_SETTINGS_FILE", "/etc/tower/settings.py")),
+    *sorted(_Path(os.environ.get("AWX_SETTINGS_DIR", "/etc/tower/conf.d")).glob("*.py")),
 ]:
     exec(compile(_file.read_bytes(), _file, "exec"))

@@ -6,7 +6,10 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "Setting",
             [
-                ("id", models.AutoField(primary_key=True)),
+                (
+                    "id",
+                    models.AutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
+                ),
                 ("key", models.CharField(max_length=255)),
                 ("value", models.JSONField(null=True)),
             ],

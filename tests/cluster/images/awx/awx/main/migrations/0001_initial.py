@@ -2,7 +2,8 @@ from django.db import migrations, models
 
 
 def table(model, **fields):
-    return migrations.CreateModel(model, [("id", models.AutoField(primary_key=True)), *fields.items()])
+    key = models.AutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")
+    return migrations.CreateModel(model, [("id", key), *fields.items()])
 
 
 def flag(default=False):
