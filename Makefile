@@ -1,0 +1,55 @@
+# Everything is installed inside this folder: .cache/, .venv/ and node_modules/.
+PYTHON ?= python3
+PIPENV_VERSION := 2026.14.2
+
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.cache/pipenv/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export PIPENV_VENV_IN_PROJECT := 1
+export PIPENV_IGNORE_VIRTUALENVS := 1
+export PIPENV_VERBOSITY := -1
+
+.PHONY: synth test test-cluster lint check docs imports benchmark setup
+
+# cdk8s empties its output folder before it runs the app, so it gets a scratch one.
+# The stacks are checked first, since cdk8s adds a stack trace of its own to any refusal.
+synth: setup
+	@.venv/bin/awx-gitops images >/dev/null 2>.cache/messages || { cat .cache/messages >&2; exit 1; }
+	node_modules/.bin/cdk8s synth --no-check-upgrade --output .cache/synth >/dev/null
+	.venv/bin/python -m awx_gitops.delivery.output .cache/synth dist
+
+test: setup
+	.venv/bin/pytest -n 2
+
+test-cluster: setup
+	tests/cluster/run.sh
+
+lint: setup
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+
+check: setup
+	.venv/bin/awx-gitops synth --check
+
+docs: setup
+	.venv/bin/python -m awx_gitops.spec.reference > docs/fields.md
+
+imports: setup
+	node_modules/.bin/cdk8s import --no-check-upgrade
+
+benchmark: setup
+	.venv/bin/python benchmarks/synth.py
+
+setup: .venv/.installed node_modules/.installed
+
+.cache/pipenv/.installed:
+	$(PYTHON) -m venv .cache/pipenv
+	.cache/pipenv/bin/pip install --quiet pipenv==$(PIPENV_VERSION)
+	@touch $@
+
+.venv/.installed: Pipfile.lock pyproject.toml .cache/pipenv/.installed
+	.cache/pipenv/bin/pipenv --python "$(CURDIR)/.cache/pipenv/bin/python" sync --dev
+	@touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --silent
+	@touch $@

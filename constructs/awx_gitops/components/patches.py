@@ -1,0 +1,62 @@
+"""Applies `gitops.patches`."""
+
+from fnmatch import fnmatchcase
+
+from ..spec.fields.gitops import Operation
+from ..spec.kubernetes_schema import conform_object, nearest
+from ..spec.problems import FieldPath, Json, SpecError, dotted
+from ..spec.secrets import is_encrypted
+from ..spec.stack import Stack
+from ..spec.yaml_reader import plain
+from .objects import describe
+from .promises import broken_promises
+
+
+def _apply(stack: Stack, where: FieldPath, operations: list[Operation], found: Json) -> Json | None:
+    import jsonpatch  # Most stacks have no patches.
+    import jsonpointer
+
+    patched = plain(found)
+    for index, operation in enumerate(operations):
+        step = operation.model_dump(by_alias=True, exclude_unset=True)
+        try:
+            jsonpatch.apply_patch(patched, [plain(step)], in_place=True)
+        except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, TypeError, ValueError):
+            # Their messages quote the object, which may be a Secret.
+            message = f"cannot be applied to {describe(found)}; check path, value and from against the output"
+            stack.error((*where, index), message)
+            return None
+    identity = ("apiVersion", "kind")
+    if (
+        any(patched.get(key) != found[key] for key in identity)
+        or not isinstance(patched.get("metadata"), dict)
+        or any(patched["metadata"].get(key) != found["metadata"].get(key) for key in ("name", "namespace"))
+    ):
+        stack.error(where, f"changes which object {describe(found)} is, and others refer to it; remove that")
+        return None
+    sops = {"sops": patched.pop("sops")} if is_encrypted(patched) else {}
+    try:
+        patched = conform_object(patched) | sops
+    except SpecError as error:
+        for problem in error.problems:
+            stack.error(where, f"leaves {describe(found)} invalid at {dotted(problem.path)}: {problem.message}")
+        return None
+    broken = [promise for promise in broken_promises(patched, found) if promise not in broken_promises(found)]
+    for promise in broken:
+        stack.error(where, f"with it, {describe(found)} {promise}")
+    return None if broken else patched
+
+
+def apply_patches(stack: Stack, objects: list[Json]) -> None:
+    for index, patch in enumerate(stack.spec.gitops.patches):
+        target = patch.target
+        of_kind = [found for found in objects if found["kind"].lower() == target.kind.lower()]
+        matches = [found for found in of_kind if fnmatchcase(found["metadata"]["name"], target.name)]
+        if not matches:
+            names = sorted(found["metadata"]["name"] for found in of_kind)
+            hint = f"the stack has {', '.join(names)}" if names else nearest(target.kind, {o["kind"] for o in objects})
+            stack.error(("gitops", "patches", index, "target"), f"matches nothing; {hint}")
+        for found in matches:
+            if patched := _apply(stack, ("gitops", "patches", index, "patch"), patch.patch, found):
+                found.clear()
+                found.update(patched)

@@ -1,0 +1,136 @@
+"""The managed database: a StatefulSet and its Service."""
+
+from ..spec.database import PORT
+from ..spec.problems import Json
+from ..spec.stack import Stack
+from .objects import NAME_LABEL, compact, manifest, selector
+from .pod import Pod, database_user, env_list
+from .programs import FOLDER, scripts_volume
+from .security import AS_ROOT
+from .volumes import Mount, secret_folder
+
+DATA = "/var/lib/pgsql/data"
+_SCLORG_PASSWORD_HOOK = "/opt/app-root/src/postgresql-start/set_passwords.sh"
+
+
+def claim_template_name(stack: Stack) -> str:
+    return f"postgres-{stack.database.version}"
+
+
+def postgres_selector(stack: Stack) -> dict[str, str]:
+    name = claim_template_name(stack)
+    return selector(stack, name) | {
+        "app.kubernetes.io/instance": f"{name}-{stack.name}",
+        "app.kubernetes.io/component": "database",
+    }
+
+
+def _hand_over(stack: Stack, pod: Pod, data: Mount) -> None:
+    spec = stack.spec
+    user = spec.postgres_security_context_settings.get("runAsUser", database_user(stack))
+    resources = spec.postgres_init_container_resource_requirements
+    pod.container(
+        "init",
+        stack.images.postgres,
+        init=True,
+        command=[
+            "/bin/sh",
+            "-c",
+            spec.postgres_init_container_commands or f"chown {user}:0 {DATA} && chmod 700 {DATA}",
+        ],
+        mounts=[data],
+        user_mounts="postgres_extra_volume_mounts",
+        resources=spec.postgres_resource_requirements if resources is None else resources,
+        context=AS_ROOT,
+    )
+
+
+def _pod(stack: Stack) -> Json:
+    spec, official, name = stack.spec, stack.database.official_image, claim_template_name(stack)
+    pod = Pod(stack, name, "database")
+    pod.labels |= postgres_selector(stack)
+    pod.annotations |= spec.postgres_annotations
+    pod.spec |= {
+        "nodeSelector": spec.postgres_selector,
+        "tolerations": spec.postgres_tolerations,
+        "priorityClassName": spec.postgres_priority_class,
+    }
+    pod.own_volumes(database_user(stack))
+    data = Mount({"name": name}, DATA, "data")
+    if spec.postgres_data_volume_init and not stack.openshift:
+        _hand_over(stack, pod, data)
+
+    files = ["postgres-start.sh", "postgres-password.sql", *(() if official else ["postgres-password.sh"])]
+    scripts = scripts_volume(stack, "awx-gitops-scripts", files)
+    mounts = [data, Mount(scripts, FOLDER), secret_folder(stack, "database", optional=False)]
+    env = env_list(PGDATA=f"{DATA}/userdata")
+    if official:
+        env += env_list(POSTGRES_INITDB_ARGS="--auth-host=scram-sha-256", POSTGRES_HOST_AUTH_METHOD="scram-sha-256")
+    else:
+        mounts.append(Mount(scripts, _SCLORG_PASSWORD_HOOK, "postgres-password.sh"))
+    settings = [argument for s in spec.postgres_extra_settings for argument in ("-c", f"{s.setting}={s.value}")]
+    pod.container(
+        "postgres",
+        stack.images.postgres,
+        command=["/bin/bash", f"{FOLDER}/postgres-start.sh", "official" if official else "sclorg"],
+        args=[*settings, *spec.postgres_extra_args],
+        ports=[{"name": name, "containerPort": PORT}],
+        # Over TCP, because the start scripts first run a server that listens only on its socket.
+        readinessProbe={
+            "exec": {"command": ["pg_isready", "--quiet", "--host=127.0.0.1", "--username=postgres"]},
+            "periodSeconds": 3,
+            "timeoutSeconds": 5,
+            "failureThreshold": 10,
+        },
+        # SIGTERM would wait for every client to leave, and end in a kill.
+        lifecycle={"preStop": {"exec": {"command": ["/bin/sh", "-c", "kill -INT 1"]}}},
+        env=env,
+        mounts=mounts,
+        user_mounts="postgres_extra_volume_mounts",
+        resources=spec.postgres_resource_requirements,
+        writes=["/var/run/postgresql", *(() if official else ["/var/lib/pgsql"])],
+    )
+    pod.user_volumes("postgres_extra_volumes")
+    return pod.template(claim_template=name)
+
+
+def postgres(stack: Stack) -> list[Json]:
+    if not stack.database.managed:
+        return []
+    spec, labels = stack.spec, postgres_selector(stack)
+    claim: Json = {
+        "accessModes": ["ReadWriteOnce"],
+        "resources": spec.postgres_storage_requirements,
+        "volumeMode": "Filesystem",
+    }
+    if spec.postgres_storage_class is not None:
+        claim["storageClassName"] = spec.postgres_storage_class
+    stateful_set = {
+        "replicas": 0 if spec.idle_deployment else 1,
+        # No such Service exists, but the field is immutable and this is what the operator set.
+        "serviceName": stack.name,
+        "selector": {"matchLabels": labels},
+        "persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Retain", "whenScaled": "Retain"},
+        "template": _pod(stack),
+        # With the server's defaults written out, or a second apply would show a difference.
+        "volumeClaimTemplates": [
+            {
+                "apiVersion": "v1",
+                "kind": "PersistentVolumeClaim",
+                "metadata": {"name": labels[NAME_LABEL]},
+                "spec": claim,
+                "status": {"phase": "Pending"},
+            }
+        ],
+    }
+    service = {
+        "clusterIP": "None",
+        # DNS caches "no such name" for up to half a minute, so the name must exist before the server is ready.
+        "publishNotReadyAddresses": True,
+        "ports": [{"port": PORT, "protocol": "TCP"}],
+        "selector": labels | {"app.kubernetes.io/part-of": stack.name},
+    }
+    return [
+        manifest(stack, "apps/v1", "StatefulSet", stack.database.service, labels=labels, spec=stateful_set),
+        manifest(stack, "v1", "Service", stack.database.service, labels=labels, spec=compact(service)),
+    ]

@@ -1,0 +1,53 @@
+"""The Job that creates, once, each Secret that the stack neither gives nor names."""
+
+from ..spec.database import PORT
+from ..spec.problems import Json
+from ..spec.stack import Stack
+from .objects import job, retained_labels, rule, service_account
+from .pod import Pod
+from .programs import database_client_extras, run_program, secrets_config
+
+
+def new_database_values(stack: Stack) -> dict[str, str]:
+    """All of a new database Secret but its password."""
+    kind = stack.spec.deployment_type
+    return {
+        "host": stack.database.service,
+        "port": str(PORT),
+        "database": kind,
+        "username": kind,
+        "type": "managed",
+    }
+
+
+def secrets(stack: Stack) -> list[Json]:
+    roles = [role for role, secret in stack.secrets.items() if secret.origin == "created"]
+    if not roles:
+        return []
+    name = f"{stack.name}-secrets"
+    # Before it creates a key, it asks the database whether that holds an AWX.
+    read = sorted({*roles, "database"} if "secret-key" in roles else roles)
+    pod = Pod(stack, name, "maintenance", account=name, token=True)
+    config = {
+        **secrets_config(stack, read),
+        "name": stack.name,
+        "create": roles,
+        "labels": retained_labels(stack),
+    }
+    if "database" in roles:
+        config["new_database"] = new_database_values(stack)
+    run_program(
+        pod,
+        "create-secrets",
+        "create_secrets",
+        config,
+        resources=stack.spec.init_container_resource_requirements,
+        **database_client_extras(stack),
+    )
+    # Kubernetes cannot limit `create` by name.
+    rules = [
+        rule("secrets", "get", names=[stack.secrets[role].name for role in read]),
+        rule("secrets", "create"),
+    ]
+    jobs = [] if stack.spec.idle_deployment else [job(stack, name, pod.template())]
+    return [*jobs, *service_account(stack, name, rules)]

@@ -1,0 +1,36 @@
+"""The Job that migrates the database and puts AWX's first objects in it."""
+
+from ..spec.problems import Json
+from ..spec.stack import Stack
+from .config import django_mounts
+from .objects import job, rule, service_account
+from .pod import Pod
+from .programs import database_client_extras, run_program, secrets_config
+
+DJANGO_SECRETS = ("database", "secret-key", "websocket")
+
+
+def setup(stack: Stack) -> list[Json]:
+    spec, name = stack.spec, f"{stack.name}-setup"
+    roles = [*DJANGO_SECRETS, "admin", *(["registry"] if spec.ee_pull_credentials_secret else ())]
+    pod = Pod(stack, name, "maintenance", account=name, token=True)
+    run_program(pod, "await-secrets", "await_secrets", {"secrets": secrets_config(stack, roles)["secrets"]}, init=True)
+    extras = database_client_extras(stack)
+    run_program(
+        pod,
+        "migration-job",
+        "setup",
+        {
+            "admin": {"user": spec.admin_user, "email": spec.admin_email},
+            "preload": spec.create_preload_data,
+            "mesh": {mesh.name: mesh.spec.external_hostname for mesh in stack.meshes},
+        },
+        secrets=roles,
+        mounts=[*django_mounts(stack), *extras["mounts"]],
+        user_env=extras["user_env"],
+    )
+    rules = [rule("secrets", "get", names=[stack.secrets[role].name for role in roles])]
+    if routes := [mesh.name for mesh in stack.meshes if not mesh.spec.external_hostname]:
+        rules.append(rule("routes", "get", names=routes, group="route.openshift.io"))
+    jobs = [] if spec.idle_deployment else [job(stack, name, pod.template())]
+    return [*jobs, *service_account(stack, name, rules)]

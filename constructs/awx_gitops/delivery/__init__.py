@@ -1,0 +1,1 @@
+"""Finished objects in, files out."""

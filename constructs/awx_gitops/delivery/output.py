@@ -1,0 +1,75 @@
+"""Keeps an output folder up to date, touching only the files that we wrote."""
+
+import contextlib
+import shutil
+import sys
+import tempfile
+from collections.abc import Collection
+from pathlib import Path, PurePosixPath
+
+from ..spec.problems import Location, Problem, SpecError
+
+# Each file's path below the output folder, and its text.
+Files = dict[str, str]
+# This line is how a file is known to be ours, in every release.
+HEADER = "# Written by awx-gitops. Edit the stack, not this file.\n"
+DELIVERY_FOLDERS = ("argocd", "flux")
+
+
+def stack_of(path: str) -> str:
+    file = PurePosixPath(path)
+    return file.stem if file.parent.name in DELIVERY_FOLDERS else file.parent.name
+
+
+def read_output(out: Path, stacks: Collection[str] | None = None) -> Files:
+    """Our files in the folder: those of these stacks, or of all."""
+    found = {}
+    for file in sorted(out.glob("*/*.yaml")):
+        path = file.relative_to(out).as_posix()
+        if file.is_file() and (stacks is None or stack_of(path) in stacks):
+            text = file.read_text(encoding="utf-8", errors="replace")
+            if text.startswith(HEADER):
+                found[path] = text
+    return found
+
+
+def differences(files: Files, out: Path, whole: bool) -> tuple[list[str], list[str]]:
+    """The paths to write, and those to remove. `whole` says that the files are those of every stack there is."""
+    present = read_output(out, None if whole else {stack_of(path) for path in files})
+    return [path for path in files if present.get(path) != files[path]], [path for path in present if path not in files]
+
+
+def write_output(files: Files, out: Path, whole: bool) -> None:
+    """Everything is written beside the output first, so that a full disk or a kill leaves no half file."""
+    try:
+        changed, stale = differences(files, out, whole)
+        ours = read_output(out, {stack_of(path) for path in changed})
+        if foreign := [out / path for path in changed if path not in ours and (out / path).exists()]:
+            message = "was not written by awx-gitops, and would be overwritten; move it away"
+            raise SpecError(Problem(message, (), Location(str(path))) for path in foreign)
+        out.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=".staging-", dir=out))
+        try:
+            for index, path in enumerate(changed):
+                (staging / str(index)).write_bytes(files[path].encode())
+                (out / path).parent.mkdir(exist_ok=True)
+            for index, path in enumerate(changed):
+                (staging / str(index)).replace(out / path)
+        finally:
+            shutil.rmtree(staging)
+        for path in stale:
+            (out / path).unlink()
+            with contextlib.suppress(OSError):
+                (out / path).parent.rmdir()
+    except OSError as error:
+        message = f"cannot be written ({error.strerror}); choose another output folder"
+        raise SpecError([Problem(message, (), Location(str(error.filename or out)))]) from None
+
+
+if __name__ == "__main__":
+    # For `make synth`: moves what `cdk8s synth` wrote to a scratch folder into the real one.
+    scratch, real = map(Path, sys.argv[1:])
+    try:
+        write_output(read_output(scratch) or sys.exit(f"error: {scratch} holds no output"), real, whole=True)
+    except SpecError as refusal:
+        sys.exit(str(refusal))

@@ -1,0 +1,46 @@
+"""Creates the Secrets that the stack neither gives nor names, each only if it is absent."""
+
+import functools
+
+from . import key_guard, kube
+from .database import connect
+from .schema import has_schema
+from .secret_values import new_values, secret_fields
+from .waiting import Waiting, config, log, until_done
+
+
+def _database_secret() -> dict[str, bytes]:
+    """Through the API, since a mounted copy can lag a minute behind."""
+    wanted = config()["secrets"]["database"]
+    values = kube.get_secret(wanted["name"]) or {}
+    if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
+        raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
+    optional = {key: values[key] for key in ("sslmode", "target_session_attrs") if key in values}
+    return optional | {ours: values[theirs] for ours, theirs in wanted["keys"].items()}
+
+
+def ensure(role: str) -> None:
+    options = config()
+    name = options["secrets"][role]["name"]
+    if kube.get_secret(name) is not None:
+        log(f"Keeping the Secret {name}.")
+        return
+    if role == "secret-key" and not options["accept_new_secret_key"]:
+        with connect(_database_secret()) as connection:
+            if has_schema(connection):
+                raise key_guard.lost_key()
+    values = new_values(role, options["name"])
+    if role == "database":
+        values |= {key: value.encode() for key, value in options["new_database"].items()}
+    created = kube.create_secret(name, values, options["labels"], **secret_fields(role))
+    log(f"{'Created' if created else 'Keeping'} the Secret {name}.")
+
+
+def main() -> None:
+    # The database's first, so that it can start. The key last, because that needs the database.
+    for role in sorted(config()["create"], key=lambda role: (role != "database", role == "secret-key")):
+        until_done(functools.partial(ensure, role), pause=0.5)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""The init container that holds web and task pods back until AWX can safely start."""
+
+from pathlib import Path
+
+from . import key_guard
+from .database import connect
+from .mounted import MissingSecret, read_secret
+from .schema import is_set_up, refuse_newer_schema
+from .waiting import Waiting, config, log, until_done
+
+# AWX reads its Secrets from this copy. It is what was checked here, and it stays if a Secret is deleted.
+CHECKED = Path("/var/run/checked-secrets")
+
+
+def check() -> dict[str, dict[str, bytes]]:
+    database = read_secret("database")
+    with connect(database) as connection:
+        refuse_newer_schema(connection)
+        if not is_set_up(connection):
+            raise Waiting(
+                "the setup Job has not finished with this database; its log says why. If that Job is complete, "
+                "the database was replaced since: delete the Job and apply or sync again."
+            )
+        try:
+            key = read_secret("secret-key")
+        except MissingSecret:
+            raise key_guard.lost_key() from None
+        key_guard.refuse_wrong_key(connection, key["secret_key"].strip())
+    secrets = {role: read_secret(role) for role in config()["secrets"]}
+    return secrets | {"database": database, "secret-key": {"SECRET_KEY": key["secret_key"]}}
+
+
+def main() -> None:
+    for role, values in until_done(check).items():
+        if role in config()["copy"]:
+            (CHECKED / role).mkdir(exist_ok=True)
+            for key, value in values.items():
+                (CHECKED / role / key).write_bytes(value)
+    log("The database is set up, and the secret key fits it.")
+
+
+if __name__ == "__main__":
+    main()

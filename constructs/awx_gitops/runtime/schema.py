@@ -1,0 +1,66 @@
+"""Compares the database's schema with the image's, without the cost of starting Django."""
+
+import functools
+import importlib.util
+from pathlib import Path
+
+from .database import Connection, has_table, read_state, write_state
+from .waiting import Refusal
+
+# Each package whose sub-packages are Django apps, and what their labels start with.
+APP_PACKAGES = {"awx": "", "ansible_base": "dab_"}
+READY_FOR = "ready-for-schema"
+
+
+@functools.cache
+def image_migrations() -> dict[str, str]:
+    """The newest migration of each app in this image."""
+    newest: dict[str, str] = {}
+    for package, prefix in APP_PACKAGES.items():
+        found = importlib.util.find_spec(package)
+        for root in (found and found.submodule_search_locations) or ():
+            for file in sorted(Path(root).glob("*/migrations/[0-9]*.py")):
+                newest[prefix + file.parent.parent.name] = file.stem
+    return newest
+
+
+def applied_migrations(connection: Connection) -> dict[str, str]:
+    """The newest migration of each app in the database."""
+    if not has_table(connection, "django_migrations"):
+        return {}
+    rows = connection.execute('SELECT app, max(name COLLATE "C") FROM django_migrations GROUP BY app')
+    return {row[0]: row[1] for row in rows}
+
+
+def has_schema(connection: Connection) -> bool:
+    return has_table(connection, "django_migrations")
+
+
+def needs_migration(connection: Connection) -> bool:
+    """Whether a database that holds an AWX is older than this image."""
+    applied = applied_migrations(connection)
+    return any(name < image_migrations().get(app, "") for app, name in applied.items())
+
+
+def refuse_newer_schema(connection: Connection) -> None:
+    for app, name in sorted(applied_migrations(connection).items()):
+        known = image_migrations().get(app)
+        if known and name != known and name[:4] >= known[:4]:
+            raise Refusal(
+                f"the database's schema is newer than this image (it has {app}.{name}; the image ends at {known}). "
+                "AWX cannot be downgraded. Set image_version back to the newer version, or restore a backup "
+                "from before the upgrade."
+            )
+
+
+def _fingerprint() -> str:
+    return " ".join(f"{app}.{name}" for app, name in sorted(image_migrations().items()))
+
+
+def is_set_up(connection: Connection) -> bool:
+    """Whether a setup Job has finished all of its work for this image's schema."""
+    return read_state(connection, READY_FOR) == _fingerprint()
+
+
+def record_set_up(connection: Connection, done: bool) -> None:
+    write_state(connection, READY_FOR, _fingerprint() if done else "")

@@ -1,0 +1,97 @@
+"""Brings the database up to date for this image, in one Django process. Safe to repeat, overlap and kill."""
+
+import gc
+import importlib
+from contextlib import suppress
+
+from . import key_guard
+from .database import Connection, connect, has_table, scalar, take_setup_lock
+from .mesh_nodes import register_mesh_nodes
+from .mounted import read_secret, read_secret_key
+from .schema import is_set_up, record_set_up, refuse_newer_schema
+from .waiting import config, log, until_done
+
+
+def _start_django() -> None:
+    import awx
+    import django
+
+    awx.prepare_env()
+    django.setup()
+    # Migrating builds and drops thousands of model classes. By default Python's collector then spends much of
+    # the time rescanning everything else.
+    gc.freeze()
+    gc.set_threshold(100_000, 10, 10)
+
+
+def _migrate(connection: Connection) -> None:
+    from django.core.management import call_command
+
+    if not has_table(connection, "auth_user") or not scalar(connection, "SELECT count(*) FROM auth_user"):
+        # AWX's one migration outside a transaction cannot be repeated if it is killed midway. It is outside
+        # only for the sake of rows that a new database does not have.
+        with suppress(ModuleNotFoundError):
+            importlib.import_module("awx.main.migrations.0139_isolated_removal").Migration.atomic = True
+    call_command("migrate", interactive=False)
+
+
+def _create_admin() -> None:
+    from django.contrib.auth import get_user_model
+
+    users, admin = get_user_model().objects, config()["admin"]
+    if users.filter(username=admin["user"]).exists():
+        log(f"The user {admin['user']} exists, and keeps its password.")
+    else:
+        users.create_superuser(admin["user"], admin["email"], read_secret("admin")["password"].decode())
+        log(f"Created the user {admin['user']}.")
+
+
+def _register_execution_environments() -> None:
+    from django.core.management import call_command
+
+    options = {}
+    if "registry" in config()["secrets"]:
+        registry = {key: value.decode() for key, value in read_secret("registry").items()}
+        options = {
+            "registry_url": registry["url"].strip(),
+            "registry_username": registry["username"].strip(),
+            "registry_password": registry["password"],
+            "verify_ssl": registry.get("ssl_verify", "").strip().lower() not in ("false", "no", "off", "0", "n", "f"),
+        }
+    call_command("register_default_execution_environments", **options)
+
+
+def _set_up(connection: Connection) -> None:
+    _start_django()
+    from django.core.management import call_command
+    from django.db import transaction
+
+    if not is_set_up(connection):
+        record_set_up(connection, False)
+    _migrate(connection)
+    with transaction.atomic():
+        _create_admin()
+        _register_execution_environments()
+        if config()["preload"]:
+            call_command("create_preload_data")
+    register_mesh_nodes(connection)
+    record_set_up(connection, True)
+
+
+def attempt() -> None:
+    for role in config()["secrets"]:
+        read_secret(role)
+    with connect() as connection:
+        take_setup_lock(connection)
+        refuse_newer_schema(connection)
+        key_guard.refuse_wrong_key(connection, read_secret_key())
+        try:
+            _set_up(connection)
+        except Exception as error:
+            # Django has read its settings for good by now, so only a new process can try again.
+            raise RuntimeError("Setup failed, and will start over.") from error
+    log("AWX is set up.")
+
+
+if __name__ == "__main__":
+    until_done(attempt, pause=0.5)

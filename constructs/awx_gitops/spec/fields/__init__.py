@@ -1,0 +1,56 @@
+"""Every field of the `AWX` resource, declared once with its type, default and meaning."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..model import problems_of
+from ..problems import SpecError
+from ..types import option
+from .application import Application, Metrics, OperatorOnly
+from .exposure import Exposure, WebServer
+from .gitops import Gitops
+from .images import Images
+from .storage import Database, Projects
+from .workloads import Containers, Placement, Probes
+
+# In the order of the field reference.
+GROUPS = (
+    Application,
+    Images,
+    Exposure,
+    Database,
+    Projects,
+    Containers,
+    Placement,
+    Probes,
+    WebServer,
+    Metrics,
+    OperatorOnly,
+)
+
+
+class AwxSpec(
+    Application,
+    Images,
+    Exposure,
+    Database,
+    Projects,
+    Containers,
+    Placement,
+    Probes,
+    WebServer,
+    Metrics,
+    OperatorOnly,
+):
+    """The `spec` of an AWX resource. Takes its fields as keyword arguments, and raises SpecError."""
+
+    keeps_empty = ("postgres_storage_class",)
+
+    gitops: Gitops = option(Gitops.model_construct(), "Options that the operator does not have.")
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise SpecError(problems_of(error, AwxSpec)) from None

@@ -1,0 +1,152 @@
+"""Resolves the image fields into full references."""
+
+import re
+from dataclasses import dataclass
+
+from .fields import AwxSpec
+from .placeholders import PLACEHOLDER, has_placeholder
+from .problems import Document, Report
+
+AWX_VERSION = "24.6.1"
+AWX_REPOSITORY = "quay.io/ansible/awx"
+EE_REPOSITORY = "quay.io/ansible/awx-ee"
+# Older images have no psycopg 3, which our programs use.
+OLDEST_AWX = 23
+
+
+@dataclass(frozen=True)
+class Reference:
+    repository: str
+    tag: str = ""
+    digest: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Reference":
+        # Blank the placeholders out, keeping positions: they contain colons and slashes of their own.
+        shape = PLACEHOLDER.sub(lambda match: "x" * len(match[0]), text)
+        end = shape.find("@") if "@" in shape else len(shape)
+        colon = shape.rfind(":", shape.rfind("/", 0, end) + 1, end)
+        if colon < 0:
+            return cls(text[:end], "", text[end + 1 :])
+        return cls(text[:colon], text[colon + 1 : end], text[end + 1 :])
+
+    @property
+    def registry(self) -> str:
+        first, slash, _ = self.repository.partition("/")
+        return first if slash and (first == "localhost" or re.search(r"[.:$<]", first)) else "docker.io"
+
+    def __str__(self) -> str:
+        return self.repository + (self.tag and f":{self.tag}") + (self.digest and f"@{self.digest}")
+
+
+def moved(image: str, registry: str | None) -> str:
+    """The image under `gitops.registry`."""
+    prefix = f"{registry.rstrip('/')}/" if registry else ""
+    if image.startswith(prefix) or PLACEHOLDER.match(image):
+        return image
+    host = Reference.parse(image).registry
+    path = image.removeprefix(f"{host}/")
+    return prefix + (f"library/{path}" if host == "docker.io" and "/" not in path else path)
+
+
+def is_official_postgres(image: str) -> bool:
+    return Reference.parse(image).repository.rpartition("/")[2] == "postgres"
+
+
+@dataclass(frozen=True)
+class StackImages:
+    awx: str
+    redis: str
+    postgres: str
+    init: str
+    init_projects: str
+    control_plane_ee: str
+    metrics: str
+    execution_environments: tuple[tuple[str, str], ...]
+
+
+class _Resolver:
+    def __init__(self, spec: AwxSpec, source: Document, report: Report) -> None:
+        self.spec, self.source, self.report = spec, source, report
+
+    def pair(self, field: str, repository: str, tag: str) -> str:
+        """Join `<field>` and `<field>_version`, either of which may carry a tag and a digest."""
+        image, version = getattr(self.spec, field), getattr(self.spec, f"{field}_version")
+        named = Reference.parse(image or repository)
+        if named.digest == "sha256":  # The operator's way to pin: `repo@sha256` and the hex as the version.
+            if not version:
+                self.report.error(self.source, f"spec.{field}", f"ends in @sha256; add {field}_version")
+            named, version = Reference(named.repository, named.tag), f"sha256:{version}"
+        if version and version.startswith("sha256:"):
+            version = f"@{version}"
+        pin = Reference.parse(f"x:{version or ''}")
+        if (named.tag and pin.tag and named.tag != pin.tag) or len({named.digest, pin.digest} - {""}) > 1:
+            self.report.error(self.source, f"spec.{field}_version", f"differs from that in {field}; keep one")
+        result = Reference(named.repository, named.tag or pin.tag, named.digest or pin.digest)
+        if not (result.tag or result.digest or PLACEHOLDER.fullmatch(named.repository)):
+            result = Reference(named.repository, tag)
+        if bool(image) != bool(version) and not field.startswith("metrics"):
+            self.report.warn(
+                self.source,
+                f"spec.{field}" if image else f"spec.{field}_version",
+                f"the operator used {field} and {field}_version only together; here this alone gives {result}",
+            )
+        return moved(str(result), self.spec.gitops.registry)
+
+    def check_awx(self, image: str) -> None:
+        reference = Reference.parse(image)
+        release = re.match(r"([0-9]+)\.[0-9]+\.[0-9]+", reference.tag)
+        if release and reference.repository.endswith("ansible/awx") and int(release[1]) < OLDEST_AWX:
+            self.report.error(
+                self.source,
+                "spec.image_version" if self.spec.image_version else "spec.image",
+                f"AWX {reference.tag} is too old to run this way; use {OLDEST_AWX}.0.0 or later, best {AWX_VERSION}",
+            )
+
+    def check_postgres(self, image: str, major: int) -> None:
+        reference = Reference.parse(image)
+        official = is_official_postgres(image)
+        found = re.match("([0-9]+)", reference.tag) if official else re.search("postgresql-([0-9]+)", image)
+        if "bitnami" in image:
+            self.report.error(
+                self.source,
+                "spec.postgres_image",
+                "Bitnami's image keeps its data outside the claim; use sclorg's image or the official postgres",
+            )
+        elif found and int(found[1]) != major and not has_placeholder(image):
+            self.report.warn(
+                self.source,
+                "spec.postgres_image",
+                f"this is PostgreSQL {found[1]} under the names of {major}, and it starts only on data of its "
+                f"own version; for a new install set gitops.database.version: {found[1]}",
+            )
+
+
+def default_postgres_repository(major: int) -> str:
+    return f"quay.io/sclorg/postgresql-{major}-c9s"
+
+
+def resolve_images(spec: AwxSpec, source: Document, report: Report) -> StackImages:
+    resolver = _Resolver(spec, source, report)
+    registry, major = spec.gitops.registry, spec.gitops.database.version
+    awx = resolver.pair("image", AWX_REPOSITORY, AWX_VERSION)
+    resolver.check_awx(awx)
+    postgres_tag = str(major) if is_official_postgres(spec.postgres_image or "") else "latest"
+    postgres = resolver.pair("postgres_image", default_postgres_repository(major), postgres_tag)
+    resolver.check_postgres(postgres, major)
+    metrics = awx
+    if spec.metrics_utility_image or spec.metrics_utility_image_version:
+        metrics = resolver.pair("metrics_utility_image", Reference.parse(awx).repository, "latest")
+    environments = [(f"AWX EE ({tag})", f"{EE_REPOSITORY}:{tag}") for tag in ("latest", AWX_VERSION)]
+    if spec.ee_images is not None:
+        environments = [(environment.name, environment.image) for environment in spec.ee_images]
+    return StackImages(
+        awx=awx,
+        redis=resolver.pair("redis_image", "docker.io/redis", "7"),
+        postgres=postgres,
+        init=resolver.pair("init_container_image", EE_REPOSITORY, AWX_VERSION),
+        init_projects=moved(spec.init_projects_container_image or awx, registry),
+        control_plane_ee=moved(spec.control_plane_ee_image or f"{EE_REPOSITORY}:{AWX_VERSION}", registry),
+        metrics=metrics,
+        execution_environments=tuple((name, moved(image, registry)) for name, image in environments),
+    )

@@ -1,0 +1,99 @@
+"""Errors and warnings about the user's input, each tied to a file, a line and a field."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+Json = dict[str, Any]
+FieldPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, order=True)
+class Location:
+    file: str = ""
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    path: FieldPath = ()
+    location: Location = Location()
+    # For YAML inside a string: how many lines below the field the fault is.
+    lines_below: int = 0
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (str(self.location), dotted(self.path), self.message) if part)
+
+
+def dotted(path: FieldPath) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
+
+
+class SpecError(ValueError):
+    """The input was refused. The message has one line for each problem."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.location)
+        super().__init__("\n".join(f"error: {problem}" for problem in self.problems))
+
+
+@dataclass
+class Document:
+    """One YAML document, and where each of its values was written."""
+
+    data: Any
+    locations: dict[FieldPath, Location] = field(default_factory=dict)
+
+    def locate(self, path: FieldPath) -> Location:
+        while path and path not in self.locations:
+            path = path[:-1]
+        return self.locations.get(path, Location())
+
+    def problem(self, path: str | FieldPath, message: str, lines_below: int = 0) -> Problem:
+        steps = tuple(filter(None, path.split("."))) if isinstance(path, str) else path
+        at = self.locate(steps)
+        return Problem(message, steps, Location(at.file, at.line and at.line + lines_below))
+
+    def part(self, *prefix: str | int) -> "Document":
+        data = self.data
+        for step in prefix:
+            data = data[step]
+        depth = len(prefix)
+        below = {path[depth:]: at for path, at in self.locations.items() if path[:depth] == prefix}
+        return Document(data, {(): self.locate(prefix), **below})
+
+    @property
+    def kind(self) -> str:
+        return str(self.data.get("kind"))
+
+    @property
+    def name(self) -> str:
+        return str(self.data["metadata"]["name"])
+
+
+@dataclass
+class Report:
+    """Collects problems, so that one run shows them all."""
+
+    errors: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+
+    def error(self, document: Document, path: str | FieldPath, message: str) -> None:
+        self.errors.append(document.problem(path, message))
+
+    def warn(self, document: Document, path: str | FieldPath, message: str) -> None:
+        warning = document.problem(path, message)
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def place(self, document: Document, prefix: FieldPath, error: SpecError) -> None:
+        """Record problems that were found in a part of a document, with no knowledge of its file."""
+        self.errors += [document.problem(prefix + p.path, p.message, p.lines_below) for p in error.problems]
+
+    def raise_errors(self) -> None:
+        if self.errors:
+            raise SpecError(self.errors)

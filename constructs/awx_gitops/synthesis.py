@@ -1,0 +1,57 @@
+"""From paths to files: read and check every stack, then synthesize them, then write."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from .components import Components, build
+from .delivery.output import Files, write_output
+from .spec.loader import STACKS_FOLDER, find_stacks, read_stack
+from .spec.problems import Problem, SpecError
+from .spec.stack import Stack
+
+Built = list[tuple[Stack, Components]]
+
+
+def _print_warning(warning: Problem) -> None:
+    print(f"warning: {warning}", file=sys.stderr)
+
+
+def build_stacks(paths: Sequence[Path], warn: Callable[[Problem], None] = _print_warning) -> Built:
+    """Raises SpecError with the problems of all stacks. Node is not started."""
+    built: Built = []
+    errors: list[Problem] = []
+    warnings: list[Problem] = []
+    for path in find_stacks(paths):
+        try:
+            stack = read_stack(path)
+            built.append((stack, build(stack)))
+            warnings += stack.report.warnings
+        except SpecError as error:
+            errors += error.problems
+    if errors:
+        raise SpecError(errors)
+    # One in _defaults.yaml comes up for every stack.
+    for warning in sorted(dict.fromkeys(warnings), key=lambda problem: problem.location):
+        warn(warning)
+    return built
+
+
+def render_stacks(built: Built) -> Iterator[Files]:
+    from .delivery.render import render  # This starts Node.
+
+    for stack, components in built:
+        yield render(stack, components)
+
+
+def covers_all_stacks(paths: Sequence[Path]) -> bool:
+    """Only then does a stack that was not found count as removed."""
+    return any(path.is_dir() and Path(os.path.abspath(path)).name == STACKS_FOLDER for path in paths)
+
+
+def synthesize(*paths: str | os.PathLike[str], out: str | os.PathLike[str] = "dist") -> None:
+    """What `awx-gitops synth` does, for a cdk8s app's main.py. Raises SpecError, and then writes nothing."""
+    sources = [Path(path) for path in paths or [STACKS_FOLDER]]
+    files = {path: text for files in render_stacks(build_stacks(sources)) for path, text in files.items()}
+    write_output(files, Path(out), covers_all_stacks(sources))
