@@ -97,6 +97,8 @@ class Awx(constructs.Construct):
     postgres: Part
     projects: Part
     setup: Part
+    backup: Part
+    restore: Part
     web: Part
     task: Part
     service: Part

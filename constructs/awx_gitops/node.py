@@ -7,8 +7,8 @@ os.environ.setdefault("JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION", ",".join(
 os.environ.setdefault("JSII_SILENCE_WARNING_DEPRECATED_NODE_VERSION", "1")
 os.environ.setdefault("JSII_SILENCE_WARNING_UNTESTED_NODE_VERSION", "1")
 
-import cdk8s  # noqa: E402
-import constructs  # noqa: E402
-import jsii  # noqa: E402
+import cdk8s
+import constructs
+import jsii
 
 __all__ = ["cdk8s", "constructs", "jsii"]

@@ -6,6 +6,7 @@ from ..spec.problems import Json
 from ..spec.stack import Stack
 from ..spec.yaml_reader import plain
 from . import (
+    backup,
     config,
     ingress,
     mesh,
@@ -14,6 +15,7 @@ from . import (
     network,
     postgres,
     projects,
+    restore,
     secrets,
     service,
     setup,
@@ -37,6 +39,8 @@ BUILDERS: dict[str, Callable[[Stack], list[Json]]] = {
     "postgres": postgres.postgres,
     "projects": projects.projects,
     "setup": setup.setup,
+    "backup": backup.backup,
+    "restore": restore.restore,
     "web": web.web,
     "task": task.task,
     "service": service.service,

@@ -1,59 +1,25 @@
 """Makes a Stack out of an AWX resource and the documents beside it."""
 
 from dataclasses import replace
-from typing import Annotated
 
-from pydantic import ConfigDict
-
+from .backups import Backups
 from .database import resolve_database
 from .documents import AWX_GROUP, group_of, passed_through
 from .fields import AwxSpec
 from .fields.mesh import MeshSpec
 from .images import resolve_images
 from .kubernetes_schema import nearest
-from .model import Model, read_model, warn_of_ignored_fields
+from .metadata import check_belongs, read_metadata
+from .model import read_model, warn_of_ignored_fields
 from .problems import Document, Report
+from .resolve_backups import resolve_backups
 from .rules import check_rules
 from .secrets import resolve_secrets
 from .stack import Mesh, Stack
-from .types import Labels, ShortName, Text, matching
 
 DEFAULT_NAMESPACE = "awx"
-_TOP_LEVEL = ("apiVersion", "kind", "metadata", "spec", "status")
-
-
-class Metadata(Model):
-    # An exported resource has much more here, all of it the server's.
-    model_config = ConfigDict(extra="ignore")
-
-    name: Annotated[
-        Text,
-        matching(
-            "[a-z](?:[-a-z0-9]*[a-z0-9])?",
-            "lower-case letters, digits and '-', starting with a letter",
-            placeholders=False,
-        ),
-    ]
-    namespace: ShortName | None = None
-    labels: Labels = {}
-
-
-def read_metadata(document: Document, report: Report) -> Metadata:
-    for key in document.data:
-        if key not in _TOP_LEVEL:
-            report.error(document, (key,), f"unknown field; {nearest(key, _TOP_LEVEL, 'indent it under spec')}")
-    return read_model(Metadata, document, "metadata", report) or Metadata(name="awx")
-
-
-def check_belongs(document: Document, deployment_name: str, name: str, namespace: str, report: Report) -> str:
-    """Check that one of the operator's other resources is for this AWX, and return its own name."""
-    metadata = read_metadata(document, report)
-    if deployment_name != name:
-        message = f"names another AWX than this stack's; set it to {name}, or rename the AWX to {deployment_name}"
-        report.error(document, "spec.deployment_name", message)
-    if metadata.namespace not in (None, namespace):
-        report.error(document, "metadata.namespace", f"is not the AWX's namespace; set it to {namespace}")
-    return metadata.name
+_BACKUP_KINDS = ("AWXBackup", "AWXRestore")
+_KINDS = ("AWXMeshIngress", *_BACKUP_KINDS)
 
 
 def _mesh(document: Document, name: str, namespace: str, openshift: bool, report: Report) -> Mesh | None:
@@ -81,8 +47,8 @@ def resolve_stack(
 
     ours = [document for document in others if group_of(document.data) == AWX_GROUP]
     for document in ours:
-        if document.kind != "AWXMeshIngress":
-            report.error(document, "kind", f"{document.kind} is not supported; remove it")
+        if document.kind not in _KINDS:
+            report.error(document, "kind", f"no such kind; {nearest(document.kind, ('AWX', *_KINDS))}")
     mesh_documents = [document for document in ours if document.kind == "AWXMeshIngress"]
     has_route = spec.ingress_type == "Route" or any(
         isinstance(d.data.get("spec"), dict) and str(d.data["spec"].get("ingress_type")).lower() == "route"
@@ -115,6 +81,8 @@ def resolve_stack(
         extras=extras,
         source=source,
         report=report,
+        backups=Backups(),
     )
+    stack = resolve_backups(stack, [document for document in ours if document.kind in _BACKUP_KINDS])
     check_rules(stack)
     return stack

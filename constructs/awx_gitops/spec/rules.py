@@ -97,9 +97,6 @@ def _differences(stack: Stack) -> None:
         secret = stack.secrets[role]
         if secret_field and secret.origin == "named" and not stack.report.errors:
             stack.warn(secret_field, f"{secret.name} is not in the stack's files; pods wait until you create it")
-    for field in ("old_postgres_configuration_secret", "pg_dump_suffix"):
-        if spec.given(field):
-            stack.error(field, "importing a database is not supported; remove it")
 
 
 def _unused_fields(stack: Stack) -> None:

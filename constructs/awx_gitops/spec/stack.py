@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .backups import Backups
 from .database import StackDatabase
 from .fields import AwxSpec
 from .fields.mesh import MeshSpec
@@ -34,6 +35,7 @@ class Stack:
     extras: list[Document]
     source: Document
     report: Report
+    backups: Backups
 
     def error(self, field: str | FieldPath, message: str) -> None:
         self.report.error(self.source, _under_spec(field), message)

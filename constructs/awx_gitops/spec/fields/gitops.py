@@ -13,13 +13,11 @@ from ..types import (
     EgressRules,
     Flag,
     Host,
-    Key,
     Labels,
     Name,
     Names,
     OneOf,
     Peers,
-    Port,
     Positive,
     Resources,
     ShortName,
@@ -27,13 +25,12 @@ from ..types import (
     Tolerations,
     matching,
     option,
-    shown_as,
-    whole_number,
 )
 from ..yaml_reader import plain
+from .backup import BackupOptions
+from .database import DatabaseOptions
 
 Pointer = Annotated[Text, matching(r"(?:/(?:[^~]|~[01])*)", "a JSON pointer such as /spec/replicas")]
-SslMode = Annotated[str, OneOf("disable", "allow", "prefer", "require", "verify-ca", "verify-full")]
 
 
 class ArgoCd(Model):
@@ -66,30 +63,6 @@ class Flux(Model):
     decryption_secret: Name = option("sops-age", "Flux's SOPS key. Used if the stack has encrypted Secrets.")
     substitute: Annotations = option({}, "Values for `${VAR}` placeholders.")
     substitute_from: list[Reference] = option([], "Objects that hold more such values.")
-
-
-class DatabaseKeys(Model):
-    host: Key = option("host", "The key that holds the host.")
-    port: Key = option("port", "The key that holds the port.")
-    database: Key = option("database", "The key that holds the database's name.")
-    username: Key = option("username", "The key that holds the user.")
-    password: Key = option("password", "The key that holds the password.")
-
-
-class DatabaseOptions(Model):
-    mode: Annotated[str, OneOf("statefulset", "external")] | None = option(
-        None, "Who runs the database. By default a readable database Secret decides, else `statefulset`."
-    )
-    version: Annotated[int, whole_number(12, 99), shown_as("number", "integer", "string")] = option(
-        15, "PostgreSQL's major version."
-    )
-    host: Text | None = option(None, "An external database's host, instead of the Secret's.")
-    port: Port | None = option(None, "Its port, instead of the Secret's.")
-    name: Text | None = option(None, "Its name, instead of the Secret's.")
-    sslmode: SslMode | None = option(None, "Instead of the Secret's. With `ca_secret` the default is verify-full.")
-    ca_secret: Name | None = option(None, "Secret with the authority of the database's certificate.")
-    ca_key: Key = option("ca.crt", "The key that holds it.")
-    keys: DatabaseKeys = option(DatabaseKeys.model_construct(), "Other names for the database Secret's keys.")
 
 
 class Operation(Model):
@@ -154,7 +127,7 @@ class Monitoring(Model):
     setup_max_minutes: Count = option(30, "Alert when a setup Job has run for this long.")
 
 
-class Gitops(Model):
+class Gitops(BackupOptions):
     argocd: ArgoCd | None = option(None, "Write `dist/argocd/<stack>.yaml`.")
     flux: Flux | None = option(None, "Write `dist/flux/<stack>.yaml`.")
     platform: Annotated[str, OneOf("kubernetes", "openshift")] | None = option(

@@ -1,0 +1,108 @@
+"""What the tests share: ways to make a stack, and to look at its objects."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from awx_gitops import SpecError
+from awx_gitops.components import build, objects_of
+from awx_gitops.spec.loader import read_stack
+from awx_gitops.spec.problems import Document, Report
+from awx_gitops.spec.resolve import resolve_stack
+from awx_gitops.spec.yaml_reader import plain
+
+ROOT = Path(__file__).parent.parent
+INPUTS = ROOT / "tests/inputs"
+
+
+class Result:
+    """A stack's finished objects and warnings, or its errors."""
+
+    def __init__(self, read):
+        self.objects, self.errors, self.warnings = [], [], []
+        try:
+            self.stack = read()
+            self.components = build(self.stack)
+        except SpecError as error:
+            self.errors = [str(problem) for problem in error.problems]
+        else:
+            self.objects = objects_of(self.components)
+            self.warnings = [str(problem) for problem in self.stack.report.warnings]
+
+    def all(self, kind):
+        assert not self.errors, self.errors
+        return [found for found in self.objects if found["kind"] == kind]
+
+    def get(self, kind, name=None):
+        """A Job goes by its name without the hash."""
+        (found,) = (o for o in self.all(kind) if name in (None, o["metadata"]["name"], base_name(o)))
+        return found
+
+    def pods(self):
+        assert not self.errors, self.errors
+        return {base_name(found): template for found in self.objects if (template := template_of(found))}
+
+    def pod(self, name):
+        return self.pods()[name]["spec"]
+
+    def container(self, pod, name=None):
+        return next(c for c in containers(self.pod(pod)) if c["name"] == (name or pod))
+
+    def config(self, key):
+        return self.get("ConfigMap", f"{self.stack.name}-awx-configmap")["data"][key]
+
+    def refused(self, *words):
+        return any(all(word in error for word in words) for error in self.errors)
+
+    def warned(self, *words):
+        assert not self.errors, self.errors
+        return any(all(word in warning for word in words) for warning in self.warnings)
+
+
+def base_name(found):
+    name = found["metadata"]["name"]
+    return name.rpartition("-")[0] if found["kind"] == "Job" else name
+
+
+def template_of(found):
+    spec = found.get("spec") or {}
+    template = spec.get("jobTemplate", {}).get("spec", spec).get("template", {})
+    return template if "spec" in template else None
+
+
+def containers(pod):
+    return pod.get("initContainers", []) + pod["containers"]
+
+
+def from_file(path):
+    return Result(lambda: read_stack(Path(path)))
+
+
+def from_spec(spec=None, *others, name="awx", **metadata):
+    """A stack made of a spec and other documents, with no file."""
+    source = {"apiVersion": "awx.ansible.com/v1beta1", "kind": "AWX", "metadata": {"name": name, **metadata}}
+    documents = [Document(plain(other)) for other in others]
+    return Result(lambda: resolve_stack(name, Document({**source, "spec": plain(spec or {})}), documents, Report()))
+
+
+def secret(name, /, **values):
+    return {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": values}
+
+
+def load_yaml(path):
+    return [found for found in yaml.load_all(Path(path).read_bytes(), yaml.CSafeLoader) if found]
+
+
+def cli(*arguments, cwd=None, env=None, **options):
+    """Run the real command in a process of its own."""
+    return subprocess.run(
+        [sys.executable, "-m", "awx_gitops.cli", *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        text=True,
+        **options,
+    )
