@@ -59,9 +59,7 @@ class Awx:
 
         wait_for(complete, f"the Job {name} to complete", self.patience)
 
-    def request(
-        self, path: str, method: str = "GET", body: str | None = None, headers: dict | None = None
-    ) -> Response:
+    def request(self, path: str, method: str = "GET", body: str | None = None, headers: dict | None = None) -> Response:
         """One request through the Service, with no retry and no following of redirects."""
         service = f"{self.name}-service"
         port = self.namespace.get("service", service)["spec"]["ports"][0]["port"]
@@ -92,9 +90,7 @@ class Awx:
         assert response.status in (200, 401), f"{response.status}: {response.text}"
         return response.status == 200
 
-    def session_login(
-        self, password: str | None = None, user: str = "admin", headers: dict | None = None
-    ) -> Response:
+    def session_login(self, password: str | None = None, user: str = "admin", headers: dict | None = None) -> Response:
         """Log in as a browser does. 302 is success, 401 a wrong password and 403 a CSRF refusal."""
         token = self.request("/api/login/", headers=headers).cookies()["csrftoken"]
         form = {

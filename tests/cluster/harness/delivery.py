@@ -36,9 +36,7 @@ class Kubectl:
 
     def delete(self) -> None:
         """Delete what is in the output now, except Secrets and claims."""
-        doomed = [
-            each for each in self.stack.objects() if each["kind"] not in ("Secret", "PersistentVolumeClaim")
-        ]
+        doomed = [each for each in self.stack.objects() if each["kind"] not in ("Secret", "PersistentVolumeClaim")]
         flags = ["--ignore-not-found", "--cascade=foreground"]
         self.stack.namespace.kubectl("delete", *flags, "-f-", input=json.dumps(_list_of(doomed)))
 
@@ -82,9 +80,7 @@ class ArgoCd:
         return self.home.get("application", self.name)
 
     def patch(self, patch: dict, check: bool = True) -> None:
-        self.home.kubectl(
-            "patch", "application", self.name, "--type=merge", "-p", json.dumps(patch), check=check
-        )
+        self.home.kubectl("patch", "application", self.name, "--type=merge", "-p", json.dumps(patch), check=check)
 
     def apply(self) -> None:
         """Commit the output, and return once Argo CD has seen the commit."""
@@ -100,9 +96,7 @@ class ArgoCd:
     def refresh(self) -> None:
         key = "argocd.argoproj.io/refresh"
         self.patch({"metadata": {"annotations": {key: "normal"}}})
-        wait_for(
-            lambda: key not in self.application()["metadata"].get("annotations", {}), "Argo CD to refresh"
-        )
+        wait_for(lambda: key not in self.application()["metadata"].get("annotations", {}), "Argo CD to refresh")
 
     def sync(self, *options: str) -> dict:
         """Sync by hand with prune, and return the operation's final state."""

@@ -37,9 +37,7 @@ class Stack:
 
     def add_secret(self, name: str, /, **values: str) -> None:
         """Give a plain Secret in the stack's file, in place of any of that name."""
-        others = [
-            each for each in self.documents if (each["kind"], each["metadata"]["name"]) != ("Secret", name)
-        ]
+        others = [each for each in self.documents if (each["kind"], each["metadata"]["name"]) != ("Secret", name)]
         secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": values}
         self.documents = [*others, secret]
 
@@ -60,9 +58,7 @@ class Stack:
 
     def synth(self, check: bool = True) -> subprocess.CompletedProcess:
         self.write()
-        return run(
-            "awx-gitops", "synth", self.file, "--out", self.output.parent, check=check, cwd=self.folder
-        )
+        return run("awx-gitops", "synth", self.file, "--out", self.output.parent, check=check, cwd=self.folder)
 
     def objects(self, kind: str = "") -> list[dict]:
         """The output's objects, in the order of its kustomization."""

@@ -79,6 +79,7 @@ sclorg() { # MAJOR
 
 official_postgres() {
   put official /usr/local/bin "$SOURCE/postgres/docker-entrypoint.sh"
+  ln -s docker-entrypoint.sh "$WORK/official/usr/local/bin/docker-ensure-initdb.sh"
   add_user official postgres 999 /var/lib/postgresql
   link_postgres official 15
   install -d -m 1777 -o 999 -g 999 "$WORK"/official/{var/lib/postgresql{,/data},run/postgresql}

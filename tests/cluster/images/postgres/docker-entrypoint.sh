@@ -3,7 +3,13 @@
 set -euo pipefail
 shopt -s nullglob
 
-[[ $1 == -* ]] && set -- postgres "$@"
+# Under its second name it ends once the database exists.
+finish() {
+  [[ $0 != *docker-ensure-initdb.sh ]] || exit 0
+  exec "$@"
+}
+
+[[ ${1:--} == -* ]] && set -- postgres "$@"
 [[ $1 == postgres ]] || exec "$@"
 
 mkdir -p "$PGDATA"
@@ -12,7 +18,7 @@ if ((EUID == 0)); then
   chown -R postgres "$PGDATA"
   exec setpriv --reuid postgres --regid postgres --init-groups "$0" "$@"
 fi
-[[ -s $PGDATA/PG_VERSION ]] && exec "$@"
+[[ -s $PGDATA/PG_VERSION ]] && finish "$@"
 
 for name in POSTGRES_{USER,PASSWORD,DB,INITDB_ARGS}; do
   file=${name}_FILE
@@ -33,7 +39,8 @@ done
 printf '%s\n' "listen_addresses = '*'" "fsync = off" >>"$PGDATA/postgresql.conf"
 echo "host all all all $POSTGRES_HOST_AUTH_METHOD" >>"$PGDATA/pg_hba.conf"
 
-pg_ctl start --wait --options "-h ''"
+# The server's arguments reach this first, private start as well.
+pg_ctl start --wait --options "$(printf '%q ' "${@:2}" -h '')"
 [[ $POSTGRES_DB == postgres ]] || createdb --username "$POSTGRES_USER" "$POSTGRES_DB"
 for file in /docker-entrypoint-initdb.d/*; do
   # shellcheck disable=SC1090
@@ -43,4 +50,4 @@ for file in /docker-entrypoint-initdb.d/*; do
   esac
 done
 pg_ctl stop --mode fast
-exec "$@"
+finish "$@"

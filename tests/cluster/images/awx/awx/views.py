@@ -27,9 +27,7 @@ def ping(request):
     with socket.socket(socket.AF_UNIX) as redis:
         redis.connect(settings.BROKER_URL.removeprefix("unix://"))
     instances = [{"node": each.hostname, "node_type": each.node_type} for each in Instance.objects.all()]
-    return JsonResponse(
-        {"version": __version__, "active_node": settings.CLUSTER_HOST_ID, "instances": instances}
-    )
+    return JsonResponse({"version": __version__, "active_node": settings.CLUSTER_HOST_ID, "instances": instances})
 
 
 def me(request):

@@ -8,7 +8,6 @@ class Migration(migrations.Migration):
     operations = [
         migrations.RunPython(take_time),
         migrations.RunSQL(
-            "INSERT INTO main_credentialtype (namespace, kind) "
-            "VALUES ('ssh', 'ssh'), ('registry', 'registry')"
+            "INSERT INTO main_credentialtype (namespace, kind) VALUES ('ssh', 'ssh'), ('registry', 'registry')"
         ),
     ]

@@ -22,4 +22,4 @@ class Command(BaseCommand):
             # AWX reports this and exits with 0.
             return f"Error: there is no instance {instance}."
         _, created = ReceptorAddress.objects.update_or_create(address=address, defaults=fields)
-        return f"(changed: {created})"
+        return f"Successfully {'added' if created else 'updated'} receptor address {address}"

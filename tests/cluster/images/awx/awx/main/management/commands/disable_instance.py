@@ -9,8 +9,8 @@ class Command(BaseCommand):
         parser.add_argument("--hostname", default=settings.CLUSTER_HOST_ID)
         parser.add_argument("--id", type=int)
         parser.add_argument("--wait", action="store_true")
-        parser.add_argument("--retry", type=int)
-        parser.add_argument("--retry_sleep", type=int)
+        parser.add_argument("--retry", type=float)
+        parser.add_argument("--retry_sleep", type=float)
 
     def handle(self, **options):
         field = "id" if options["id"] else "hostname"

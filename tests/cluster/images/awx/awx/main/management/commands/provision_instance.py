@@ -7,9 +7,7 @@ from awx.main.models import Instance
 class Command(BaseCommand):
     def add_arguments(self, parser):
         parser.add_argument("--hostname")
-        parser.add_argument(
-            "--node_type", default="hybrid", choices=["control", "execution", "hop", "hybrid"]
-        )
+        parser.add_argument("--node_type", default="hybrid", choices=["control", "execution", "hop", "hybrid"])
         parser.add_argument("--uuid")
 
     def handle(self, hostname, node_type, uuid, **options):

@@ -8,9 +8,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser):
         for name in ("url", "username", "password"):
             parser.add_argument(f"--registry-{name}", default="")
-        parser.add_argument(
-            "--verify-ssl", default=True, type=lambda text: text.lower() in ("1", "true", "yes")
-        )
+        parser.add_argument("--verify-ssl", default=True, type=lambda text: text.lower() in ("1", "true", "yes"))
 
     def handle(self, registry_url, registry_username, registry_password, verify_ssl, **options):
         credential = None

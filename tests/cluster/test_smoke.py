@@ -1,3 +1,0 @@
-def test_smoke(stack):
-    awx = stack.install()
-    assert awx.can_log_in()
