@@ -1,9 +1,12 @@
 """What the tests share: ways to make a stack, and to look at its objects."""
 
+import io
 import os
 import subprocess
 import sys
+import types
 from pathlib import Path
+from unittest import mock
 
 import yaml
 
@@ -16,6 +19,7 @@ from awx_gitops.spec.yaml_reader import plain
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "tests/inputs"
+DATABASE = {"host": "db.example.com", "port": "5432", "database": "awx", "username": "awx", "password": "the-password"}
 
 
 class Result:
@@ -106,3 +110,41 @@ def cli(*arguments, cwd=None, env=None, **options):
         text=True,
         **options,
     )
+
+
+def run_settings(result, secrets=None, key="settings", environ=None):
+    """Execute the settings files as AWX does, in one scope, and return the names that they assign."""
+    files = {
+        "secret-key/SECRET_KEY": "the-key\n",
+        "websocket/secret": "the-websocket-secret",
+        "ldap/ldap-password": "the-ldap-password",
+        **{f"database/{k}": v for k, v in {**DATABASE, **(secrets or {})}.items()},
+    }
+
+    def mounted(path, mode):
+        name = path.removeprefix("/etc/tower/secrets/")
+        if name not in files:
+            raise FileNotFoundError(path)
+        return io.BytesIO(files[name].encode())
+
+    ldap, config = types.ModuleType("ldap"), types.ModuleType("django_auth_ldap.config")
+    for name in (
+        "SCOPE_SUBTREE",
+        "SCOPE_ONELEVEL",
+        "OPT_X_TLS_REQUIRE_CERT",
+        "OPT_X_TLS_CACERTFILE",
+        "OPT_NETWORK_TIMEOUT",
+    ):
+        setattr(ldap, name, f"ldap.{name}")
+    for name in ("LDAPSearch", "GroupOfNamesType", "PosixGroupType"):
+        setattr(config, name, lambda *arguments, name=name: (name, *arguments))
+    modules = {
+        "ldap": ldap,
+        "django_auth_ldap": types.ModuleType("django_auth_ldap"),
+        "django_auth_ldap.config": config,
+    }
+    scope = {"open": mounted, "AWX_TASK_ENV": {}}
+    with mock.patch.dict(sys.modules, modules), mock.patch.dict(os.environ, environ or {}):
+        for name in (key, "credentials.py", "execution_environments.py", "ldap.py"):
+            exec(result.config(name), scope)
+    return {name: value for name, value in scope.items() if name[0].isupper() and not callable(value)}

@@ -1,28 +1,15 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from ..delivery.output import DELIVERY_FOLDERS, HEADER, Files, differences, write_output
-from ..synthesis import Built, build_stacks, covers_all_stacks, render_stacks
+from ..delivery.output import HEADER, Files, differences, write_output
 from .terminal import paths_argument, tell, with_progress
 
+if TYPE_CHECKING:  # Commands import the heavy parts as they run, so that --help and completion are quick.
+    from ..synthesis import Built
 
-def checked_stacks(paths: tuple[Path, ...]) -> Built:
-    return build_stacks(paths, lambda warning: tell("warning", warning))
-
-
-def _stream(files: Files) -> str:
-    manifests = (
-        text.removeprefix(HEADER)
-        for path, text in files.items()
-        if path.endswith(".k8s.yaml") and path.partition("/")[0] not in DELIVERY_FOLDERS
-    )
-    return "---\n".join(manifests)
-
-
-@click.command("synth")
-@paths_argument
-@click.option(
+out_option = click.option(
     "--out",
     type=click.Path(path_type=Path),
     default="dist",
@@ -30,6 +17,24 @@ def _stream(files: Files) -> str:
     metavar="DIR",
     help="The output folder.",
 )
+
+
+def checked_stacks(paths: tuple[Path, ...]) -> "Built":
+    from ..synthesis import build_stacks
+
+    return build_stacks(paths, lambda warning: tell("warning", warning))
+
+
+def rendered(built: "Built") -> Files:
+    from ..synthesis import render_stacks
+
+    stacks = with_progress(render_stacks(built), len(built), "Synthesizing")
+    return {path: text for files in stacks for path, text in files.items()}
+
+
+@click.command("synth")
+@paths_argument
+@out_option
 @click.option("--check", is_flag=True, help="Write nothing, and fail if the output folder is stale.")
 @click.option("--stdout", is_flag=True, help="Print one stack's objects instead of writing files.")
 def command(paths: tuple[Path, ...], out: Path, check: bool, stdout: bool) -> None:
@@ -38,16 +43,18 @@ def command(paths: tuple[Path, ...], out: Path, check: bool, stdout: bool) -> No
     A PATH is a stack file, a stack folder or a folder of stacks; by default `stacks`. Nothing is written unless
     every stack is accepted. Given the folder `stacks`, it also removes the output of stacks that are gone.
     """
+    from ..synthesis import covers_all_stacks
+
     if check and stdout:
         raise click.UsageError("--check and --stdout exclude each other")
     built = checked_stacks(paths)
     if stdout and len(built) > 1:
         raise click.UsageError(f"--stdout prints one stack; name one of {', '.join(stack.id for stack, _ in built)}")
-    files: Files = {}
-    for of_stack in with_progress(render_stacks(built), len(built), "Synthesizing"):
-        files |= of_stack
+    files = rendered(built)
     if stdout:
-        click.echo(_stream(files).encode(), nl=False)
+        prefix = f"{built[0][0].id}/"
+        manifests = (text for path, text in files.items() if path.startswith(prefix) and path.endswith(".k8s.yaml"))
+        click.echo("---\n".join(text.removeprefix(HEADER) for text in manifests).encode(), nl=False)
     elif check:
         changed, stale = differences(files, out, covers_all_stacks(paths))
         for path in sorted(changed + stale):

@@ -24,7 +24,7 @@ from . import (
 )
 from .extras import extras
 from .images import move_to_registry, warn_of_public_images
-from .objects import describe
+from .objects import describe, identity
 from .patches import apply_patches
 from .programs import programs
 from .promises import broken_promises
@@ -56,20 +56,15 @@ def objects_of(components: Components) -> list[Json]:
     return [found for objects in components.values() for found in objects]
 
 
-def _identity(found: Json) -> tuple[str, ...]:
-    group = found["apiVersion"].rpartition("/")[0]
-    return group, found["kind"], found["metadata"].get("namespace", ""), found["metadata"]["name"]
-
-
 def _check_objects(stack: Stack, ours: list[Json], given: list[Json]) -> None:
-    documents = {_identity(document.data): document for document in stack.extras}
+    documents = {identity(document.data): document for document in stack.extras}
     seen = set()
     for found in (*ours, *given):
-        document = documents.get(_identity(found), stack.source)
-        if _identity(found) in seen:
+        document = documents.get(identity(found), stack.source)
+        if identity(found) in seen:
             remedy = "rename it, or change ours with gitops.patches"
             stack.report.error(document, "metadata.name", f"the stack has {describe(found)} twice; {remedy}")
-        seen.add(_identity(found))
+        seen.add(identity(found))
         for promise in broken_promises(found):
             stack.report.error(document, "metadata", f"{describe(found)} {promise}")
 

@@ -9,14 +9,22 @@ from ..spec.stack import Stack
 from ..spec.types import is_label_value
 from .availability import keep_together, spread
 from .config import config_file, django_mounts
+from .nginx import CERTIFICATE_FOLDER
 from .objects import compact, manifest, selector
 from .pod import Pod, env_list, field_env
 from .programs import run_program
-from .projects import prepare_projects
+from .projects import prepare_projects, projects_mount
+from .settings import LDAP_CA_FILE
 from .setup import DJANGO_SECRETS
-from .volumes import SECRETS_FOLDER, Mount, empty_dir, role_volume
+from .volumes import SECRETS_FOLDER, Mount, empty_dir, role_volume, secret_volume
 
 RECEPTOR = "/etc/receptor"
+_PROBE_FIELDS = {
+    "initialDelaySeconds": "initial_delay",
+    "periodSeconds": "period",
+    "timeoutSeconds": "timeout",
+    "failureThreshold": "failure_threshold",
+}
 _CHECKED_SECRETS = {"name": "awx-gitops-checked-secrets", "emptyDir": {"medium": "Memory"}}
 
 
@@ -26,6 +34,35 @@ def secret_file(stack: Stack, role: str, key: str, path: str) -> Mount:
 
 def receptor_ca(stack: Stack, extension: str) -> Mount:
     return secret_file(stack, "receptor-ca", f"tls.{extension}", f"{RECEPTOR}/tls/ca/mesh-CA.{extension}")
+
+
+def ldap_ca(stack: Stack) -> list[Mount]:
+    if not (secret := stack.spec.ldap_cacert_secret):
+        return []
+    volume = secret_volume(f"{stack.name}-ldap-cacert", secret, {"ldap-ca.crt": "ldap-ca.crt"})
+    return [Mount(volume, LDAP_CA_FILE, "ldap-ca.crt")]
+
+
+def nginx_certificate(stack: Stack) -> list[Mount]:
+    if not (stack.tls_in_pod and stack.route_secret):
+        return []
+    volume = secret_volume(
+        f"{stack.name}-nginx-certs", stack.route_secret, {"web.key": "tls.key", "web.crt": "tls.crt"}
+    )
+    return [Mount(volume, CERTIFICATE_FOLDER)]
+
+
+def _operator_volumes(stack: Stack) -> list[Json]:
+    """Volumes that only one of our two pods needs. The operator has them in both, so people's mounts name them."""
+    mounts = [
+        empty_dir("receptor-socket", ""),
+        config_file(stack, "nginx-conf", "nginx_conf", "nginx.conf", ""),
+        config_file(stack, "receptor-config", "receptor_conf", "receptor.conf", ""),
+        projects_mount(stack),
+        *ldap_ca(stack),
+        *nginx_certificate(stack),
+    ]
+    return [mount.volume for mount in mounts]
 
 
 class AwxPod(Pod):
@@ -143,9 +180,8 @@ class AwxPod(Pod):
 
     def deployment(self, **fields: Any) -> Json:
         stack = self.stack
-        # The operator has these in both pods, and people's own mounts may name them.
-        self.volume({"name": "receptor-socket", "emptyDir": {}})
         self.user_volumes("extra_volumes")
+        self.offer(_operator_volumes(stack))
         spec = {
             "replicas": stack.replicas(self.role),
             "selector": {"matchLabels": selector(stack, self.name)},
@@ -157,11 +193,3 @@ class AwxPod(Pod):
         return manifest(
             stack, "apps/v1", "Deployment", self.name, labels=selector(stack, self.name), spec=compact(spec)
         )
-
-
-_PROBE_FIELDS = {
-    "initialDelaySeconds": "initial_delay",
-    "periodSeconds": "period",
-    "timeoutSeconds": "timeout",
-    "failureThreshold": "failure_threshold",
-}

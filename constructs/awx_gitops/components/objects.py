@@ -4,8 +4,12 @@ import hashlib
 import json
 from typing import Any
 
+from ..spec.documents import group_of
 from ..spec.problems import Json
 from ..spec.stack import Stack
+
+# Group, kind, namespace and name.
+Identity = tuple[str, str, str, str]
 
 NAME_LABEL = "app.kubernetes.io/name"
 INSTANCE_LABEL = "awx-gitops/instance"
@@ -160,6 +164,10 @@ def pod_template(workload: Json) -> Json | None:
 
 def containers_of(template: Json) -> list[Json]:
     return [*template["spec"].get("initContainers", ()), *template["spec"].get("containers", ())]
+
+
+def identity(found: Json) -> Identity:
+    return group_of(found), found["kind"], found["metadata"].get("namespace", ""), found["metadata"]["name"]
 
 
 def describe(found: Json) -> str:

@@ -148,6 +148,12 @@ class Pod:
                 self.stack.error((field, index, "name"), f"the pod already has a volume {volume['name']}; rename it")
             self._volumes[volume["name"]] = volume
 
+    def offer(self, volumes: Sequence[Json]) -> None:
+        """Add those of the volumes that the user's mounts name."""
+        for volume in volumes:
+            if volume["name"] in self._user_mounts.values():
+                self._volumes.setdefault(volume["name"], volume)
+
     def template(self, claim_template: str | None = None) -> Json:
         known = {*self._volumes, *filter(None, [claim_template])}
         for path, name in self._user_mounts.items():

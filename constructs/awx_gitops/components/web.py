@@ -3,13 +3,13 @@
 from ..spec.problems import Json
 from ..spec.stack import Stack
 from .availability import autoscaler, disruption_budget
-from .awx_pod import RECEPTOR, AwxPod, receptor_ca, secret_file
+from .awx_pod import RECEPTOR, AwxPod, ldap_ca, nginx_certificate, receptor_ca, secret_file
 from .config import config_file
-from .nginx import CERTIFICATE_FOLDER, HTTPS_PORT
+from .nginx import HTTPS_PORT
 from .pod import env_list
 from .projects import PROJECTS, projects_mount
-from .settings import HTTP_PORT, LDAP_CA_FILE
-from .volumes import Mount, secret_volume
+from .settings import HTTP_PORT
+from .volumes import Mount
 
 _DEFAULT_SOMAXCONN = 128
 # A stopping pod keeps serving until every proxy has stopped sending to it.
@@ -17,7 +17,6 @@ _KEEP_SERVING = {"preStop": {"exec": {"command": ["sleep", "5"]}}}
 
 
 def _mounts(stack: Stack) -> list[Mount]:
-    spec = stack.spec
     mounts = [
         config_file(stack, "nginx-conf", "nginx_conf", "nginx.conf", "/etc/nginx/nginx.conf"),
         config_file(stack, "uwsgi-config", "uwsgi_conf", "uwsgi.conf", "/etc/tower/uwsgi.ini"),
@@ -26,15 +25,12 @@ def _mounts(stack: Stack) -> list[Mount]:
         receptor_ca(stack, "key"),
         secret_file(stack, "work-signing", "work-public-key.pem", f"{RECEPTOR}/work_public_key.pem"),
     ]
-    if stack.projects_claim:
-        mounts.append(projects_mount(stack))
-    if spec.ldap_cacert_secret:
-        volume = secret_volume(f"{stack.name}-ldap-cacert", spec.ldap_cacert_secret, {"ldap-ca.crt": "ldap-ca.crt"})
-        mounts.append(Mount(volume, LDAP_CA_FILE, "ldap-ca.crt"))
-    if stack.tls_in_pod and stack.route_secret:
-        files = {"web.key": "tls.key", "web.crt": "tls.crt"}
-        mounts.append(Mount(secret_volume(f"{stack.name}-nginx-certs", stack.route_secret, files), CERTIFICATE_FOLDER))
-    return mounts
+    return [
+        *mounts,
+        *([projects_mount(stack)] if stack.projects_claim else ()),
+        *ldap_ca(stack),
+        *nginx_certificate(stack),
+    ]
 
 
 def web(stack: Stack) -> list[Json]:

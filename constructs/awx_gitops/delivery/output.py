@@ -21,6 +21,10 @@ def stack_of(path: str) -> str:
     return file.stem if file.parent.name in DELIVERY_FOLDERS else file.parent.name
 
 
+def is_ours(path: str, text: str) -> bool:
+    return path.count("/") == 1 and path.endswith(".yaml") and text.startswith(HEADER)
+
+
 def read_output(out: Path, stacks: Collection[str] | None = None) -> Files:
     """Our files in the folder: those of these stacks, or of all."""
     found = {}
@@ -28,7 +32,7 @@ def read_output(out: Path, stacks: Collection[str] | None = None) -> Files:
         path = file.relative_to(out).as_posix()
         if file.is_file() and (stacks is None or stack_of(path) in stacks):
             text = file.read_text(encoding="utf-8", errors="replace")
-            if text.startswith(HEADER):
+            if is_ours(path, text):
                 found[path] = text
     return found
 

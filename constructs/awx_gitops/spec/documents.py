@@ -56,7 +56,7 @@ def is_object(document: Document, report: Report) -> bool:
     data = document.data
     if not isinstance(data, dict) or not all(isinstance(data.get(key), str) for key in ("apiVersion", "kind")):
         message = "is not a Kubernetes object; give it apiVersion, kind and metadata, or remove it"
-        report.error(document, "", f"these are Helm values; {USE_IMPORT}" if wraps_awx(data) else message)
+        report.error(document, "", f"this is a file of Helm values; {USE_IMPORT}" if wraps_awx(data) else message)
     elif group_of(data) == "kustomize.config.k8s.io":
         report.warn(document, "kind", "left out, since the output has its own; use gitops.patches for patches")
     elif data["kind"].startswith("ENC["):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from .fields import AwxSpec
-from .placeholders import PLACEHOLDER, has_placeholder
+from .placeholders import PLACEHOLDER
 from .problems import Document, Report
 
 AWX_VERSION = "24.6.1"
@@ -35,6 +35,16 @@ class Reference:
         first, slash, _ = self.repository.partition("/")
         return first if slash and (first == "localhost" or re.search(r"[.:$<]", first)) else "docker.io"
 
+    @property
+    def version(self) -> tuple[int, ...]:
+        """The x.y.z that the tag starts with, if any."""
+        release = re.match(r"v?([0-9]+)\.([0-9]+)\.([0-9]+)", self.tag)
+        return tuple(map(int, release.groups())) if release else ()
+
+    @property
+    def floats(self) -> bool:
+        return not self.digest and not self.version
+
     def __str__(self) -> str:
         return self.repository + (self.tag and f":{self.tag}") + (self.digest and f"@{self.digest}")
 
@@ -51,6 +61,15 @@ def moved(image: str, registry: str | None) -> str:
 
 def is_official_postgres(image: str) -> bool:
     return Reference.parse(image).repository.rpartition("/")[2] == "postgres"
+
+
+def postgres_major(image: str) -> int | None:
+    """As far as the image's name tells."""
+    if is_official_postgres(image):
+        found = re.match("([0-9]+)", Reference.parse(image).tag)
+    else:
+        found = re.search("postgresql-([0-9]+)", image)
+    return int(found[1]) if found else None
 
 
 @dataclass(frozen=True)
@@ -95,8 +114,7 @@ class _Resolver:
 
     def check_awx(self, image: str) -> None:
         reference = Reference.parse(image)
-        release = re.match(r"([0-9]+)\.[0-9]+\.[0-9]+", reference.tag)
-        if release and reference.repository.endswith("ansible/awx") and int(release[1]) < OLDEST_AWX:
+        if reference.repository.endswith("ansible/awx") and () < reference.version < (OLDEST_AWX,):
             self.report.error(
                 self.source,
                 "spec.image_version" if self.spec.image_version else "spec.image",
@@ -104,21 +122,19 @@ class _Resolver:
             )
 
     def check_postgres(self, image: str, major: int) -> None:
-        reference = Reference.parse(image)
-        official = is_official_postgres(image)
-        found = re.match("([0-9]+)", reference.tag) if official else re.search("postgresql-([0-9]+)", image)
+        found = postgres_major(image)
         if "bitnami" in image:
             self.report.error(
                 self.source,
                 "spec.postgres_image",
                 "Bitnami's image keeps its data outside the claim; use sclorg's image or the official postgres",
             )
-        elif found and int(found[1]) != major and not has_placeholder(image):
+        elif found and found != major:
             self.report.warn(
                 self.source,
                 "spec.postgres_image",
-                f"this is PostgreSQL {found[1]} under the names of {major}, and it starts only on data of its "
-                f"own version; for a new install set gitops.database.version: {found[1]}",
+                f"this is PostgreSQL {found} under the names of {major}, and it starts only on data of its "
+                f"own version; for a new install set gitops.database.version: {found}",
             )
 
 

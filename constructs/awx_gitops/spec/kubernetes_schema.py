@@ -55,7 +55,7 @@ def properties_of(definition: str) -> set[str]:
 
 
 def nearest(word: str, known: Iterable[str], otherwise: str = "remove it") -> str:
-    match = difflib.get_close_matches(word, sorted(known), n=1)
+    match = difflib.get_close_matches(word, sorted(known), n=1, cutoff=0.5)
     return f"did you mean {match[0]}?" if match else otherwise
 
 

@@ -134,6 +134,13 @@ def read_stack(path: Path) -> Stack:
     return resolve_stack(stack_id(path), source, [d for d in documents if not _is_awx(d)], report)
 
 
+def stack_of_documents(name: str, documents: list[Document]) -> Stack:
+    """The same for documents that are in no file."""
+    report = Report()
+    objects = [document for document in documents if is_object(document, report)]
+    return resolve_stack(name, _the_awx(Path(name), objects, report), [d for d in objects if not _is_awx(d)], report)
+
+
 def load_stack(path: str | os.PathLike[str]) -> Stack:
     """Read a stack file or folder, to pass to `Awx`. Raises SpecError with every problem in it."""
     stack = read_stack(Path(path))

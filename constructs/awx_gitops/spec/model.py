@@ -22,7 +22,7 @@ class Model(BaseModel):
             return {}
         if not isinstance(data, dict):
             return data
-        optional_groups = {key for key in data if data[key] is False and _model_of(cls, key)}
+        optional_groups = {key for key in data if data[key] is False and model_of(cls, key)}
         return {
             key: value
             for key, value in data.items()
@@ -34,7 +34,7 @@ class Model(BaseModel):
         return field in self.model_fields_set
 
 
-def _model_of(model: type[Model], field: str | int) -> type[Model] | None:
+def model_of(model: type[Model], field: str | int) -> type[Model] | None:
     if isinstance(field, int):
         return model
     pending: list[Any] = [model.model_fields[field].annotation] if field in model.model_fields else []
@@ -48,7 +48,7 @@ def _model_of(model: type[Model], field: str | int) -> type[Model] | None:
 
 def _unknown_field(model: type[Model], path: FieldPath) -> str:
     for step in path[:-1]:
-        model = _model_of(model, step) or model
+        model = model_of(model, step) or model
     name = str(path[-1])
     if name.startswith("tower_"):
         return "is a field of operators before 0.10; `awx-gitops import FILE` converts the file"
@@ -81,18 +81,29 @@ def read_model(model: type[M], document: Document, field: str, report: Report) -
 
     Faulty fields are reported and left out, so that later checks can still run on the others.
     """
-    data = document.data.get(field) or {}
+    data, first = document.data.get(field) or {}, True
     while True:
         try:
             return model.model_validate(data)
         except ValidationError as error:
             problems = list(problems_of(error, model))
-        faulty = {problem.path[0] for problem in problems if problem.path}
-        if data is document.data.get(field) or not document.data.get(field):
+        if first:
             report.place(document, (field,), SpecError(problems))
-        if not isinstance(data, dict) or not faulty & data.keys():
+        before, first = data, False
+        for problem in problems:
+            data = _without(data, problem.path, model)
+        if data == before:
             return None
-        data = {key: value for key, value in data.items() if key not in faulty}
+
+
+def _without(data: Any, path: FieldPath, model: type[Model]) -> Any:
+    """Leave out the innermost option on the path, so that one typo does not take its whole group with it."""
+    if not path or not isinstance(data, dict) or path[0] not in data:
+        return data
+    key, inner = path[0], model_of(model, path[0])
+    if inner and isinstance(data[key], dict) and path[1:] and path[1] in data[key]:
+        return data | {key: _without(data[key], path[1:], inner)}
+    return {name: value for name, value in data.items() if name != key}
 
 
 def warn_of_ignored_fields(spec: Model, document: Document, report: Report) -> None:

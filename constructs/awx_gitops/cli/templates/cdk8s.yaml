@@ -1,0 +1,3 @@
+language: python
+app: pipenv run python main.py
+output: dist

@@ -1,0 +1,48 @@
+name: awx
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+
+permissions:
+  contents: read
+  pull-requests: write
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "22"
+      - name: Install
+        run: pip install pipenv && pipenv sync
+      - name: Check that dist/ is what stacks/ gives
+        run: |
+          npx --yes cdk8s-cli@2.207.60 synth --no-check-upgrade
+          git add --intent-to-add dist
+          git diff --stat --exit-code -- dist
+      - name: Post the plan
+        if: github.event_name == 'pull_request'
+        env:
+          GH_TOKEN: ${{ github.token }}
+          BASE: ${{ github.event.pull_request.base.sha }}
+          NUMBER: ${{ github.event.pull_request.number }}
+          # Label the pull request to accept an unsafe change on purpose.
+          ALLOW: ${{ contains(github.event.pull_request.labels.*.name, 'allow-unsafe') && '--allow-unsafe' || '' }}
+        run: |
+          status=0
+          pipenv run awx-gitops plan --against "$BASE" --format markdown ${ALLOW:+"$ALLOW"} > plan.md || status=$?
+          cat plan.md >> "$GITHUB_STEP_SUMMARY"
+          # A pull request from a fork may not be commented on.
+          gh pr comment "$NUMBER" --body-file plan.md --edit-last --create-if-none || true
+          exit "$status"

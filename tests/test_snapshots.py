@@ -1,0 +1,25 @@
+"""Pins the YAML of every example stack, a snapshot for each file. `pytest --snapshot-update`, then read the diff."""
+
+import pytest
+from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
+
+from awx_gitops.spec.loader import find_stacks, stack_id
+from awx_gitops.synthesis import build_stacks, render_stacks
+from support import ROOT
+
+EXAMPLES = find_stacks([ROOT / "stacks", ROOT / "examples/stacks"])
+
+
+class YamlFile(SingleFileSnapshotExtension):
+    file_extension = "yaml"
+    _write_mode = WriteMode.TEXT
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=stack_id)
+def test_output(path, snapshot):
+    (files,) = render_stacks(build_stacks([path], warn=lambda warning: None))
+    for name, text in files.items():
+        # The programs are source files copied as they are. test_output.py checks that.
+        if not name.endswith("/programs.k8s.yaml"):
+            label = name.removeprefix(f"{stack_id(path)}/").partition(".")[0].partition("/")[0]
+            assert text == snapshot(name=label, extension_class=YamlFile)
