@@ -1,19 +1,28 @@
 """The user's own objects, passed through. Those that hold or produce Secrets and data are made to last."""
 
+import re
+
 from ..spec.documents import group_of
 from ..spec.problems import Document, Json
-from ..spec.secrets import SECRET_KINDS, is_encrypted, keys_of, produced_name
+from ..spec.secrets import SECRET_KINDS, is_encrypted, keys_of, produced_name, secret_kind
+from ..spec.sops import check_decryptable
 from ..spec.stack import Stack
-from ..spec.yaml_reader import plain
-from .objects import INSTANCE_LABEL, protect
+from ..spec.yaml_reader import plain, text_of
+from .objects import ARGO_OPTIONS, FLUX, INSTANCE_LABEL, protect
 
 SEALED = "sealedsecrets.bitnami.com"
+# By these Argo CD, Flux and kubectl take an object for one of their own.
+_TRACKING = re.compile(
+    r"(app\.kubernetes\.io|argocd\.argoproj\.io)/instance|argocd\.argoproj\.io/tracking-id"
+    r"|(kustomize|helm)\.toolkit\.fluxcd\.io/name(space)?|kubectl\.kubernetes\.io/last-applied-configuration"
+)
+_OWNED = "the Secret would be deleted with its owner"
 
 
 def is_retained(found: Json) -> bool:
     if (group_of(found), found["kind"]) == ("postgresql.cnpg.io", "Cluster"):
         return True  # It owns its claims.
-    return found["kind"] in (*SECRET_KINDS, "PersistentVolumeClaim", "PersistentVolume")
+    return bool(secret_kind(found)) or found["kind"] in ("PersistentVolumeClaim", "PersistentVolume")
 
 
 class _Hardener:
@@ -38,57 +47,76 @@ class _Hardener:
         if section.get(path[-1]) is None or str(section[path[-1]]).lower() == str(value).lower():
             section[path[-1]] = value
         elif section[path[-1]] not in also:
-            self.stack.report.error(self.document, path, f"{reason}; remove this line, or set it to {str(value)}")
+            self.stack.report.error(self.document, path, f"{reason}; remove this line, or set it to {text_of(value)}")
+
+    def refuse(self, path: tuple[str, ...], reason: str) -> None:
+        self.stack.report.error(self.document, path, f"{reason}; remove it")
 
     def produced_metadata(self, *template: str) -> None:
-        self.section(*template, "metadata", "annotations")
-        self.section(*template, "metadata", "labels")[INSTANCE_LABEL] = self.stack.name
-        metadata = self.section(*template, "metadata")
+        path = (*template, "metadata")
+        for section in ("labels", "annotations"):
+            for key in filter(_TRACKING.fullmatch, self.section(*path, section)):
+                self.refuse((*path, section, key), "the Secret would be taken for an object that has left Git")
+        metadata = self.section(*path)
+        if metadata.get("ownerReferences"):
+            self.refuse((*path, "ownerReferences"), _OWNED)
+        if re.search(r"\b(Prune|Delete)=(?!false)", str(metadata["annotations"].get(ARGO_OPTIONS))):
+            self.refuse((*path, "annotations", ARGO_OPTIONS), "Argo CD could delete the Secret")
+        self.insist((*path, "annotations", f"{FLUX}/prune"), "disabled", "Flux could delete the Secret")
+        metadata["labels"][INSTANCE_LABEL] = self.stack.name
         protect(metadata)
-        # Argo CD would take the Secret for an object of its own that has left Git.
-        metadata["labels"].pop("app.kubernetes.io/instance", None)
-        metadata["annotations"].pop("argocd.argoproj.io/tracking-id", None)
+
+
+def _harden_sealed(edit: _Hardener) -> None:
+    edit.produced_metadata("spec", "template")
+    annotations = ("spec", "template", "metadata", "annotations")
+    edit.insist((*annotations, f"{SEALED}/skip-set-owner-references"), "true", _OWNED)
+    edit.insist((*annotations, f"{SEALED}/managed"), "true", "the controller would disown its own Secret")
+
+
+def _harden_external(edit: _Hardener) -> None:
+    stack, document, target = edit.stack, edit.document, ("spec", "target")
+    # Without template metadata, the controller copies this object's, tracking included.
+    edit.produced_metadata(*target, "template")
+    edit.insist((*target, "creationPolicy"), "Orphan", _OWNED, also=("Merge", "CreateOrMerge", "None"))
+    edit.insist((*target, "deletionPolicy"), "Retain", "a value deleted in the store would be lost here too")
+    sources = [edit.result["spec"].get(field) for field in ("data", "dataFrom")]
+    if "'generatorRef':" in str(sources) and any(secret.document is document for secret in stack.secrets.values()):
+        edit.insist((*target, "immutable"), True, "the generator would replace the value")
+    if edit.result["apiVersion"] != "external-secrets.io/v1":
+        stack.report.warn(document, "apiVersion", "current releases of External Secrets serve only v1; use that")
 
 
 def _harden(stack: Stack, document: Document) -> Json:
     edit = _Hardener(stack, document)
-    found, kind = edit.result, document.kind
+    found, kind = edit.result, secret_kind(document.data)
     edit.section("metadata", "labels")[INSTANCE_LABEL] = stack.name
     if is_retained(found):
         protect(found["metadata"])
-    secret = ("spec", "template") if kind == "SealedSecret" else ("spec", "target") if kind == "ExternalSecret" else ()
+    if not kind and document.kind in SECRET_KINDS and document.name in {s.name for s in stack.secrets.values()}:
+        group = SECRET_KINDS[document.kind] or "v1"
+        stack.report.warn(document, "apiVersion", f"is not {group}, so this does not count as the stack's Secret")
+    secret: tuple[str, ...] = ()
     if kind == "SealedSecret":
-        edit.produced_metadata(*secret)
-        annotation = (*secret, "metadata", "annotations")
-        edit.insist(
-            (*annotation, f"{SEALED}/skip-set-owner-references"),
-            "true",
-            "the Secret would die with its owner",
-        )
-        edit.insist((*annotation, f"{SEALED}/managed"), "true", "the controller would disown its own Secret")
+        secret = ("spec", "template")
+        _harden_sealed(edit)
     elif kind == "ExternalSecret":
-        # Without template metadata, the controller copies this object's, tracking included.
-        edit.produced_metadata(*secret, "template")
-        ownerless = ("Merge", "CreateOrMerge", "None")
-        edit.insist((*secret, "creationPolicy"), "Orphan", "the Secret would die with its owner", ownerless)
-        edit.insist((*secret, "deletionPolicy"), "Retain", "a value deleted in the store would be lost here too")
-        if "generatorRef" in str(found["spec"].get("dataFrom")) and any(
-            s.document is document for s in stack.secrets.values()
-        ):
-            edit.insist((*secret, "immutable"), True, "the generator would replace the value")
-    key = stack.secrets["secret-key"]
-    if key.document is document and keys_of(found) == {"secret_key"}:
+        secret = ("spec", "target")
+        _harden_external(edit)
+    if stack.secrets["secret-key"].document is document and keys_of(found) == {"secret_key"}:
         edit.insist((*secret, "immutable"), True, "a later commit could overwrite the only real key")
+    if is_encrypted(found):
+        check_decryptable(document, found, stack.report)
     return found
 
 
 def extras(stack: Stack) -> dict[str, list[Json]]:
-    """By component. sops reads one set of metadata from a file, so each encrypted Secret is its own."""
+    """By component. sops reads one set of metadata from a file, so each encrypted object is its own."""
     components: dict[str, list[Json]] = {}
     for document in stack.extras:
         name = "extras"
         if is_encrypted(document.data):
-            name = f"secret-{document.name}".replace("/", "-")
+            name = f"{document.kind.lower()}-{document.name}".replace("/", "-")
         elif produced_name(document.data):
             name = "given-secrets"
         components.setdefault(name, []).append(_harden(stack, document))

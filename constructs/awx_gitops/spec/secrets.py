@@ -8,7 +8,8 @@ from .fields import AwxSpec
 from .placeholders import has_placeholder
 from .problems import Document, Json, Report
 
-SECRET_KINDS = ("Secret", "SealedSecret", "ExternalSecret")
+# Each kind that is or produces a Secret, and its group. Other groups reuse these names.
+SECRET_KINDS = {"Secret": "", "SealedSecret": "bitnami.com", "ExternalSecret": "external-secrets.io"}
 # Role: the field that names it, the end of its default name, and the keys that it needs.
 ROLES: dict[str, tuple[str | None, str, tuple[str, ...]]] = {
     "database": (
@@ -57,9 +58,15 @@ def _section(manifest: Json, *path: str) -> Json:
     return manifest
 
 
+def secret_kind(manifest: Json) -> str | None:
+    """The object's kind, if it is or produces a Secret."""
+    kind = str(manifest["kind"])
+    return kind if SECRET_KINDS.get(kind) == str(manifest.get("apiVersion")).rpartition("/")[0] else None
+
+
 def produced_name(manifest: Json) -> str | None:
     """The name of the Secret that an object is or produces."""
-    if manifest["kind"] not in SECRET_KINDS:
+    if not secret_kind(manifest):
         return None
     return str(_section(manifest, "spec", "target").get("name") or manifest["metadata"]["name"])
 
@@ -99,10 +106,12 @@ def _needed_keys(role: str, keys: tuple[str, ...], spec: AwxSpec) -> dict[str, s
 
 
 def _check_keys(secret: StackSecret, document: Document, report: Report) -> None:
-    present, values = keys_of(document.data), readable_values(document.data)
+    present = keys_of(document.data)
     if present is None:
         return
-    missing = [key for key in secret.keys.values() if key not in present or (values and not values[key])]
+    # sops leaves an empty value as it is, so that shows even in an encrypted Secret.
+    values = _section(document.data, "data") | _section(document.data, "stringData")
+    missing = [key for key in secret.keys.values() if key not in present or values.get(key) == ""]
     if missing:
         remedy = "add " + ("it" if len(missing) == 1 else "them")
         if secret.role == "database":
