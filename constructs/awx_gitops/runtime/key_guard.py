@@ -31,16 +31,16 @@ _COLUMNS = {
 }
 
 
-def _encrypted_values(connection: Connection) -> Iterator[tuple[int | None, str, str]]:
-    for table, query in _ENCRYPTED.items():
+def _encrypted_values(connection: Connection, *tables: str) -> Iterator[tuple[int | None, str, str]]:
+    for table in tables:
         # A first migration may be halfway, with a table that lacks its later columns.
         if (
             has_table(connection, table)
             and connection.execute(_HAS_COLUMN, (table, _COLUMNS.get(table, "id"))).fetchone()
         ):
             yield from connection.execute(
-                f"SELECT id, field, substring(value FROM %(token)s) FROM ({query}) AS found (id, field, value) "
-                "WHERE value ~ %(token)s",
+                "SELECT id, field, substring(value FROM %(token)s) "
+                f"FROM ({_ENCRYPTED[table]}) AS found (id, field, value) WHERE value ~ %(token)s",
                 {"token": _TOKEN},
             )
 
@@ -59,15 +59,32 @@ def made_with(secret_key: bytes, row_id: int | None, field: str, stored: str) ->
 def key_fits(connection: Connection, secret_key: bytes) -> bool:
     """False if the database has encrypted values and the key decrypts none of them."""
     empty = True
-    for value in _encrypted_values(connection):
+    for value in _encrypted_values(connection, *_ENCRYPTED):
         if made_with(secret_key, *value):
             return True
         empty = False
     return empty
 
 
+def _refuse_unreadable_settings(connection: Connection, secret_key: bytes) -> None:
+    """AWX loads all of its settings at once, so one that it cannot decrypt breaks it.
+
+    A person deletes them, since the key may be wrong only by mistake.
+    """
+    ids = [value[0] for value in _encrypted_values(connection, "conf_setting") if not made_with(secret_key, *value)]
+    if ids:
+        rows = connection.execute("SELECT key, id FROM conf_setting WHERE id = ANY(%s) ORDER BY id", (ids,)).fetchall()
+        raise Refusal(
+            "AWX cannot run with settings that were encrypted with another key: "
+            f"{', '.join(row[0] for row in rows)}. Run this in its database, and enter them again once it is up: "
+            f"DELETE FROM conf_setting WHERE id IN ({', '.join(str(row[1]) for row in rows)});"
+        )
+
+
 def refuse_wrong_key(connection: Connection, secret_key: bytes) -> None:
-    if not config()["accept_new_secret_key"] and not key_fits(connection, secret_key):
+    if config()["accept_new_secret_key"]:
+        _refuse_unreadable_settings(connection, secret_key)
+    elif not key_fits(connection, secret_key):
         raise Refusal(
             f"the secret key in the Secret {config()['secrets']['secret-key']['name']} decrypts nothing in this "
             "database. Put the original key back. If that Secret is immutable, nodes keep its old value: put the "
