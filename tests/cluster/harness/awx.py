@@ -11,6 +11,11 @@ from urllib.parse import urlencode
 
 from harness.cluster import Namespace, has_condition, wait_for
 
+PSQL = (
+    'psql -XqAt -v ON_ERROR_STOP=1 -U "${POSTGRESQL_USER:-${POSTGRES_USER:-awx}}" '
+    '-d "${POSTGRESQL_DATABASE:-${POSTGRES_DB:-awx}}"'
+)
+
 
 @dataclass(frozen=True)
 class Response:
@@ -147,8 +152,4 @@ class Awx:
     def sql(self, query: str, selector: str = "") -> str:
         """Run SQL in the database's pod, so that it works while AWX is down. Columns are split by `|`."""
         selector = selector or f"statefulset.kubernetes.io/pod-name,app.kubernetes.io/part-of={self.name}"
-        psql = (
-            'psql -XqAt -v ON_ERROR_STOP=1 -U "${POSTGRESQL_USER:-${POSTGRES_USER:-awx}}" '
-            '-d "${POSTGRESQL_DATABASE:-${POSTGRES_DB:-awx}}"'
-        )
-        return self.namespace.exec(self.namespace.ready_pod(selector), "sh", "-c", psql, input=query).strip()
+        return self.namespace.exec(self.namespace.ready_pod(selector), "sh", "-c", PSQL, input=query).strip()

@@ -58,8 +58,9 @@ class Cluster:
         self.images = Images.from_environment(in_lab)
         self.namespaces: list[Namespace] = []
         self._folder = tempfile.TemporaryDirectory(prefix="awx-gitops-")
-        self._socket = Path(self._folder.name, "api")
-        self.command = ["kubectl", f"--kubeconfig={kubeconfig}", f"--cache-dir={self._folder.name}"]
+        self.cache = self._folder.name
+        self._socket = Path(self.cache, "api")
+        self.command = ["kubectl", f"--kubeconfig={kubeconfig}", f"--cache-dir={self.cache}"]
         # Starting kubectl costs 0.1 s of CPU, which is too much for polling. Reads go through one proxy.
         self._proxy = subprocess.Popen(
             [*self.command, "proxy", f"--unix-socket={self._socket}"], stdout=subprocess.DEVNULL

@@ -12,6 +12,7 @@ import yaml
 
 from harness.cluster import KEEP, Namespace, wait_for
 from harness.git import Repository
+from harness.manual import run_documented
 
 if TYPE_CHECKING:
     from harness.stack import Stack
@@ -35,17 +36,18 @@ class Kubectl:
         """kubectl has no state of its own to wait for."""
 
     def delete(self) -> None:
-        """Delete what is in the output now, except Secrets and claims."""
-        doomed = [each for each in self.stack.objects() if each["kind"] not in ("Secret", "PersistentVolumeClaim")]
-        flags = ["--ignore-not-found", "--cascade=foreground"]
-        self.stack.namespace.kubectl("delete", *flags, "-f-", input=json.dumps(_list_of(doomed)))
+        """Run the documented uninstall, and wait for the pods to end."""
+        run_documented(self.stack, "Uninstall")
+        # A pod with no owner is one that AWX launched.
+        pods = f"awx-gitops/instance={self.stack.name}"
+        wait_for(
+            lambda: not any("ownerReferences" in pod["metadata"] for pod in self.stack.namespace.list("pods", pods)),
+            "the stack's pods to end",
+            300,
+        )
 
     def close(self) -> None:
         pass
-
-
-def _list_of(items: list[dict]) -> dict:
-    return {"apiVersion": "v1", "kind": "List", "items": items}
 
 
 class ArgoCd:

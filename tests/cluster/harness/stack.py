@@ -18,7 +18,7 @@ class Stack:
         self.namespace = namespace
         self.folder = folder
         self.name = name
-        self.spec: dict = namespace.cluster.images.spec()
+        self.spec: dict = namespace.cluster.images.spec() | {"uwsgi_processes": 1}  # Each is a start of Django.
         self.documents: list[dict] = []
         self.file = folder / "stacks" / f"{name}.yaml"
         self.output = folder / "dist" / name

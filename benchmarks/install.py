@@ -1,0 +1,149 @@
+"""Times a first install and a reinstall beside a bare `awx-manage migrate`, in a lab of its own.
+
+    AWX_GITOPS_IMAGE_ARCHIVES=FOLDER AWX_GITOPS_IMAGE_AWX=NAME:TAG python benchmarks/install.py
+
+It needs what the lab needs (tests/cluster/README.md). Without those variables it times the stand-in for AWX, which
+shows only that the script works.
+"""
+
+import base64
+import http.client
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+Json = dict[str, Any]
+LAB = str(Path(__file__).parents[1] / "tests/cluster/lab/lab.sh")
+STAND_INS = {
+    "AWX": "lab.test/awx:24.6.1",
+    "POSTGRES": "lab.test/postgresql-15:1",
+    "REDIS": "lab.test/redis:7",
+    "EE": "lab.test/awx-ee:24.6.1",
+}
+TIMED = ["bash", "-c", 'TIMEFORMAT="timed: %R %U %S"; time "$@"', "timed"]
+PATIENCE_SECONDS = 1800
+TIMEOUT = f"--timeout={PATIENCE_SECONDS}s"
+
+
+def image(name: str) -> str:
+    return os.environ.get(f"AWX_GITOPS_IMAGE_{name}") or STAND_INS[name]
+
+
+def synthesize(namespace: str) -> list[Json]:
+    """The default stack, with only its images changed."""
+    spec = {"control_plane_ee_image": image("EE")}
+    for field, name in (("image", "AWX"), ("postgres_image", "POSTGRES"), ("redis_image", "REDIS")):
+        spec[field], _, spec[f"{field}_version"] = image(name).rpartition(":")
+    metadata = {"name": "awx", "namespace": namespace}
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "awx.yaml")
+        resource = {"apiVersion": "awx.ansible.com/v1beta1", "kind": "AWX", "metadata": metadata, "spec": spec}
+        file.write_text(json.dumps(resource))
+        command = [sys.executable, "-m", "awx_gitops.cli", "synth", str(file), "--out", f"{folder}/dist"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        files = sorted(Path(folder, "dist/awx").glob("*.k8s.yaml"))
+        return [found for each in files for found in yaml.safe_load_all(each.read_bytes()) if found]
+
+
+class Stack:
+    def __init__(self, namespace: str) -> None:
+        self.namespace = namespace
+        self.objects = synthesize(namespace)
+        self.setup = next(each for each in self.objects if each["metadata"]["name"].startswith("awx-setup-"))
+        self.migrator = self.setup["spec"]["template"]["spec"]["containers"][0]
+        self.kubectl("create", "namespace", namespace)
+
+    def kubectl(self, *arguments: str, objects: list[Json] | None = None) -> str:
+        kubeconfig = Path(os.environ["AWX_GITOPS_LAB_STATE"], "admin.conf")
+        command = ["kubectl", f"--kubeconfig={kubeconfig}", "-n", self.namespace, *arguments]
+        text = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+        return subprocess.run(command, input=text, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def run_jobs(self, objects: list[Json]) -> None:
+        self.kubectl("apply", "-f-", objects=objects)
+        self.kubectl("wait", "jobs", "--all", "--for=condition=Complete", TIMEOUT)
+
+    def install(self) -> float:
+        """Seconds from the apply until the admin logs in."""
+        start = time.monotonic()
+        self.run_jobs(self.objects)
+        self.kubectl("rollout", "status", "deployments", TIMEOUT)
+        address = self.kubectl("get", "service", "awx-service", "-o=jsonpath={.spec.clusterIP}")
+        password = self.kubectl("get", "secret", "awx-admin-password", "-o=jsonpath={.data.password}")
+        while not logs_in(address, base64.b64decode(password)):
+            if time.monotonic() - start > PATIENCE_SECONDS:
+                sys.exit("The admin cannot log in.")
+            time.sleep(0.5)
+        return time.monotonic() - start
+
+    def delete(self) -> None:
+        self.kubectl("delete", "--cascade=foreground", "-f-", objects=self.objects)
+
+    def migrator_seconds(self) -> tuple[float, float]:
+        """By the clock, and of CPU time."""
+        log = self.kubectl("logs", f"job/{self.setup['metadata']['name']}", "-c", self.migrator["name"])
+        real, user, system = map(float, re.findall(r"timed: (\S+) (\S+) (\S+)", log)[-1])
+        return real, user + system
+
+
+def logs_in(address: str, password: bytes) -> bool:
+    connection = http.client.HTTPConnection(address, timeout=60)
+    token = base64.b64encode(b"admin:" + password).decode()
+    try:
+        connection.request("GET", "/api/v2/me/", headers={"Authorization": f"Basic {token}"})
+        return connection.getresponse().status == http.client.OK
+    except OSError:
+        return False
+    finally:
+        connection.close()
+
+
+def report(what: str, seconds: float) -> None:
+    print(f"| {what} | {seconds:.0f} |", flush=True)
+
+
+def measure() -> None:
+    print(f"| With {image('AWX')} on {len(os.sched_getaffinity(0))} cores | Seconds |\n|---|---|")
+    bare = Stack("bare")
+    bare.migrator["args"] = [*TIMED, "awx-manage", "migrate", "--noinput"]
+    bare.run_jobs([each for each in bare.objects if each["kind"] != "Deployment" and each is not bare.setup])
+    bare.run_jobs([bare.setup])
+    bare_seconds, bare_cpu = bare.migrator_seconds()
+    report("Bare `awx-manage migrate`", bare_seconds)
+    bare.kubectl("delete", "namespace", bare.namespace)
+
+    stack = Stack("awx")
+    stack.migrator["args"] = [*TIMED, *stack.migrator["args"]]
+    report("First apply to ready", stack.install())
+    _, setup_cpu = stack.migrator_seconds()
+    stack.delete()
+    report("Reinstall on existing data", stack.install())
+    report("CPU time of the bare migration", bare_cpu)
+    report("CPU time of the setup Job", setup_cpu)
+
+
+def main() -> None:
+    if sys.argv[1:] == ["--inside"]:
+        measure()
+        return
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    # The tests' lab refreshes mounted Secrets faster than a stock kubelet, which would flatter the result.
+    env = os.environ | {"AWX_GITOPS_LAB": f"run-{os.getpid()}", "AWX_GITOPS_KUBELET_SYNC": "60s"}
+    try:
+        subprocess.run([LAB, "up"], env=env, check=True)
+        subprocess.run([LAB, "exec", sys.executable, __file__, "--inside"], env=env, check=True)
+    finally:
+        subprocess.run([LAB, "down"], env=env, check=True)
+
+
+if __name__ == "__main__":
+    main()

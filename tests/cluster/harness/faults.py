@@ -1,0 +1,73 @@
+"""Ways to hold an install at a chosen point, and to see what it says there. None reaches beyond its namespace."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from awx_gitops.runtime.database import SETUP_LOCK
+from harness.awx import PSQL
+from harness.cluster import Namespace, wait_for
+from harness.stack import Stack
+
+
+def named(stack: Stack, part: str) -> str:
+    """The selector of a part's pods: web, task, setup or secrets."""
+    return f"app.kubernetes.io/name={stack.name}-{part}"
+
+
+def wait_for_log(stack: Stack, part: str, text: str, times: int = 1) -> str:
+    def find() -> str | None:
+        logs = stack.namespace.logs(named(stack, part))
+        return logs if logs.count(text) >= times else None
+
+    return wait_for(find, f"{part} to log {text!r}", stack.awx.patience)
+
+
+def wait_for_refusal(stack: Stack, part: str, *words: str) -> None:
+    """The same words must be in `kubectl logs` and in `kubectl describe`."""
+    logs = wait_for_log(stack, part, words[0])
+    assert all(word in logs for word in words), logs
+
+    def described() -> bool:
+        text = stack.namespace.kubectl("describe", "pods", "-l", named(stack, part), check=False).stdout
+        return all(word in text for word in words)
+
+    wait_for(described, f"the description of {part} to say {words}", interval=3)
+
+
+def has_started(stack: Stack, part: str) -> bool:
+    """Whether any pod got past its init containers."""
+    pods = stack.namespace.list("pods", named(stack, part))
+    return any("waiting" not in each["state"] for pod in pods for each in pod["status"].get("containerStatuses", []))
+
+
+def limit(namespace: Namespace, **counts: int) -> None:
+    """Allow only so many objects of each kind."""
+    hard = {f"count/{kind}": str(count) for kind, count in counts.items()}
+    namespace.apply({"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "test"}, "spec": {"hard": hard}})
+    wait_for(lambda: namespace.get("resourcequota", "test")["status"].get("hard") == hard, "the quota to hold")
+
+
+@contextmanager
+def setup_lock_held(stack: Stack) -> Iterator[None]:
+    """Be another setup Job that is still at work."""
+    namespace = stack.namespace
+    pod = namespace.ready_pod("awx-gitops/role=database", stack.awx.patience)
+    command = [*namespace.cluster.command, "-n", namespace.name, "exec", "-i", pod, "--", "sh", "-c", PSQL]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as session:
+        print(f"SELECT 'held' FROM pg_advisory_lock({SETUP_LOCK});", file=session.stdin, flush=True)
+        assert session.stdout.readline().strip() == "held"
+        yield
+
+
+@contextmanager
+def api_outage(stack: Stack) -> Iterator[None]:
+    """Send the stack's Jobs to the API through a Service that has no endpoints until the block ends."""
+    namespace, host = stack.namespace, "kubernetes.default.svc"
+    metadata = {"name": "api", "labels": {"kubernetes.io/service-name": "api"}}
+    spec = {"ports": [{"name": "https", "port": 443}]}
+    namespace.apply({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": spec})
+    stack.spec["host_aliases"] = [{"ip": namespace.get("service", "api")["spec"]["clusterIP"], "hostnames": [host]}]
+    stack.spec["task_extra_env"] = [{"name": "KUBERNETES_SERVICE_HOST", "value": host}]
+    yield
+    namespace.apply(namespace.cluster.get("endpointslice", "kubernetes", "default") | {"metadata": metadata})

@@ -1,0 +1,46 @@
+"""What Flux's command line can show without Flux's controllers."""
+
+import json
+
+import yaml
+from harness import Cluster, wait_for
+from harness.cluster import has_condition, run
+from harness.faults import limit
+
+CRD = "kustomizations.kustomize.toolkit.fluxcd.io"
+
+
+def install_crd(cluster: Cluster) -> None:
+    if not cluster.get("crd", CRD):
+        exported = yaml.safe_load_all(run("flux", "install", "--export", "--components=kustomize-controller").stdout)
+        crd = next(each for each in exported if each and each["metadata"]["name"] == CRD)
+        cluster.kubectl("apply", "--server-side", "-f-", input=json.dumps(crd))
+    wait_for(lambda: has_condition(cluster.get("crd", CRD), "Established"), "Flux's CRD")
+
+
+def test_flux_changes_no_script_and_sees_no_drift(stack, namespace, cluster):
+    stack.spec |= {
+        "service_annotations": {"team": "${TEAM}"},
+        "termination_grace_period_seconds": 60,
+        "gitops": {"flux": {"namespace": namespace.name, "substitute": {"TEAM": "platform"}}},
+    }
+    stack.synth()
+    file = stack.folder / "dist/flux/awx.yaml"
+    where = ["kustomization", "awx", "--path", stack.output, "--namespace", namespace.name]
+    built = run("flux", "build", *where, "--kustomization-file", file, "--dry-run", "--strict-substitute").stdout
+
+    def contents(objects) -> dict:
+        return {(each["kind"], each["metadata"]["name"]): (each.get("data"), each.get("spec")) for each in objects}
+
+    assert "team: platform" in built
+    assert contents(filter(None, yaml.safe_load_all(built))) == contents(stack.objects())
+
+    install_crd(cluster)
+    limit(namespace, pods=0)  # Drift needs no running pod.
+    namespace.apply(list(yaml.safe_load_all(file.read_bytes()))[-1])
+    namespace.kubectl("apply", "--server-side", "--field-manager=kustomize-controller", "-f-", input=built)
+    diff = ["flux", "diff", *where, "--kubeconfig", cluster.kubeconfig, "--progress-bar=false"]
+    assert not run(*diff).stdout.strip()
+
+    namespace.kubectl("scale", "deployment", "awx-web", "--replicas=2")
+    assert "awx-web drifted" in run(*diff, check=False).stdout
