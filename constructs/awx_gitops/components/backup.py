@@ -1,8 +1,126 @@
-"""The backup Jobs."""
+"""The backup CronJob, the Jobs that back up once, and their claims."""
 
+from ..spec.backups import NamedBackup, Place
+from ..spec.fields.backup import Backup, BackupSpec
 from ..spec.problems import Json
 from ..spec.stack import Stack
+from .objects import NAME_LABEL, claim, common_labels, job, manifest, rule, service_account
+from .pod import Pod
+from .transfers import (
+    BACKUPS,
+    as_worker,
+    await_transfers,
+    backup_record,
+    job_name,
+    mount_claim,
+    run_with_postgres_tools,
+    saved_secrets,
+    use_place,
+    use_projects,
+)
+
+_CHECK = (
+    f"[ -w {BACKUPS} ] || {{ echo 'Backups cannot be written to the claim. Set gitops.backup_volume_init: true.'"
+    " | tee /dev/termination-log; exit 1; }"
+)
+# A run that hangs must not keep the following ones from starting for good.
+_DEADLINE_SECONDS = 12 * 3600
+
+
+def _pod(stack: Stack, name: str, place: Place) -> Pod:
+    role = "maintenance" if isinstance(place, str) else "transfer"
+    return Pod(stack, name, role, account=f"{stack.name}-backup", token=True)
+
+
+def _template(pod: Pod, place: Place, reason: str, own: Json, resources: Json) -> Json:
+    stack = pod.stack
+    options, restore = stack.spec.gitops.backup, stack.backups.restore
+    config, mounts = use_place(pod, place)
+    projects = bool(options and options.projects)
+    config |= {
+        "reason": reason,
+        "saved": saved_secrets(stack),
+        "projects": projects,
+        "partition_hours": BackupSpec.model_fields["precreate_partition_hours"].default,
+        "in_use": [
+            *(backup.name for backup in stack.backups.named),
+            *(filter(None, (restore.spec.backup_name, restore.backup)) if restore else ()),
+        ],
+        **own,
+    }
+    mounts += use_projects(pod) if projects else []
+    return run_with_postgres_tools(pod, "backup", config, resources, mounts, retry=reason == "migration")
+
+
+def _cron_job(stack: Stack, options: Backup, place: Place) -> Json:
+    name = f"{stack.name}-backup"
+    keep = {"keep": options.keep.model_dump()}
+    template = _template(_pod(stack, name, place), place, "schedule", keep, options.resources)
+    labels = common_labels(stack) | {NAME_LABEL: name}
+    # By this label Argo CD would take each run for an object of its own that has left Git.
+    labels.pop("app.kubernetes.io/instance", None)
+    spec = {
+        "schedule": options.schedule,
+        "timeZone": options.time_zone,
+        "suspend": stack.spec.idle_deployment,
+        "concurrencyPolicy": "Forbid",
+        "jobTemplate": {
+            "metadata": {"labels": labels},
+            "spec": {"backoffLimit": 0, "activeDeadlineSeconds": _DEADLINE_SECONDS, "template": template},
+        },
+    }
+    return manifest(stack, "batch/v1", "CronJob", name, labels={NAME_LABEL: name}, spec=spec)
+
+
+def _claim_check(stack: Stack, claim_name: str) -> Json:
+    """A claim that only a CronJob mounts may never bind, and Argo CD and Flux would wait for it."""
+    name = f"{stack.name}-claim-check"
+    pod = Pod(stack, name, "maintenance")
+    pod.container(
+        "check",
+        stack.images.awx,
+        command=["/bin/sh", "-c", _CHECK],
+        mounts=[mount_claim(pod, claim_name)],
+        resources=stack.spec.init_container_resource_requirements,
+    )
+    return job(stack, name, pod.template())
+
+
+def _named(stack: Stack, backup: NamedBackup) -> Json:
+    stack, spec, name = as_worker(stack, backup), backup.spec, job_name(stack, "backup", backup.name)
+    own = {
+        "backup_name": backup.name,
+        "record": backup_record(stack, backup.name),
+        "clean_on_delete": spec.clean_backup_on_delete,
+        "partition_hours": spec.precreate_partition_hours,
+        "dump_arguments": [*(() if spec.use_db_compression else ["--compress=0"]), *backup.dump_arguments],
+    }
+    pod = _pod(stack, name, backup.claim)
+    return job(stack, name, _template(pod, backup.claim, "named", own, spec.backup_resource_requirements), backoffLimit=0)
 
 
 def backup(stack: Stack) -> list[Json]:
-    return []
+    options, place = stack.spec.gitops.backup, stack.backups.scheduled
+    named = [backup for backup in stack.backups.named if not backup.taken]
+    if not (options or named):
+        return []
+    secrets = [*saved_secrets(stack).values(), *([options.s3.secret] if options and options.s3 else ())]
+    rules = [rule("secrets", "get", names=secrets)]
+    if named:
+        records = [backup_record(stack, backup.name) for backup in named]
+        rules += [rule("configmaps", "get", names=records), rule("configmaps", "create")]
+    jobs = [_named(stack, backup) for backup in named]
+    if isinstance(place, str):
+        jobs.append(_claim_check(stack, place))
+    if options and place and options.before_migration:
+        name = f"{stack.name}-premigration"
+        pod = _pod(stack, name, place)
+        rules += await_transfers(pod)
+        keep = {"keep": {"last": options.keep.last}}
+        jobs.append(job(stack, name, _template(pod, place, "migration", keep, options.resources)))
+    return [
+        *([_cron_job(stack, options, place)] if options and place else ()),
+        *(() if stack.spec.idle_deployment else jobs),
+        *(claim(stack, name, *storage) for name, storage in stack.backups.claims.items()),
+        *service_account(stack, f"{stack.name}-backup", rules),
+    ]

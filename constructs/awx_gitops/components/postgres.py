@@ -1,6 +1,9 @@
 """The managed database: a StatefulSet and its Service."""
 
+from dataclasses import replace
+
 from ..spec.database import PORT
+from ..spec.images import is_official_postgres
 from ..spec.problems import Json
 from ..spec.stack import Stack
 from .objects import NAME_LABEL, compact, manifest, selector
@@ -10,6 +13,8 @@ from .security import AS_ROOT
 from .volumes import Mount, secret_folder
 
 DATA = "/var/lib/pgsql/data"
+# On the new StatefulSet during an upgrade, for `awx-gitops plan`.
+UPGRADE_FROM = "awx-gitops/upgrade-from"
 _SCLORG_PASSWORD_HOOK = "/opt/app-root/src/postgresql-start/set_passwords.sh"
 
 
@@ -45,7 +50,7 @@ def _hand_over(stack: Stack, pod: Pod, data: Mount) -> None:
     )
 
 
-def _pod(stack: Stack) -> Json:
+def _pod(stack: Stack, upgrade: str | None) -> Json:
     spec, official, name = stack.spec, stack.database.official_image, claim_template_name(stack)
     pod = Pod(stack, name, "database")
     pod.labels |= postgres_selector(stack)
@@ -64,16 +69,20 @@ def _pod(stack: Stack) -> Json:
     scripts = scripts_volume(stack, "awx-gitops-scripts", files)
     mounts = [data, Mount(scripts, FOLDER), secret_folder(stack, "database", optional=False)]
     env = env_list(PGDATA=f"{DATA}/userdata")
+    if upgrade:
+        env += env_list(AWX_GITOPS_UPGRADE=upgrade)
     if official:
         env += env_list(POSTGRES_INITDB_ARGS="--auth-host=scram-sha-256", POSTGRES_HOST_AUTH_METHOD="scram-sha-256")
     else:
         mounts.append(Mount(scripts, _SCLORG_PASSWORD_HOOK, "postgres-password.sh"))
     settings = [argument for s in spec.postgres_extra_settings for argument in ("-c", f"{s.setting}={s.value}")]
+    # The restart ends every session, so nothing is written after the copy begins. Rolling back takes this away again.
+    fence = ["-c", "default_transaction_read_only=on"] if upgrade == "old" else []
     pod.container(
         "postgres",
         stack.images.postgres,
         command=["/bin/bash", f"{FOLDER}/postgres-start.sh", "official" if official else "sclorg"],
-        args=[*settings, *spec.postgres_extra_args],
+        args=[*settings, *spec.postgres_extra_args, *fence],
         ports=[{"name": name, "containerPort": PORT}],
         # Over TCP, because the start scripts first run a server that listens only on its socket.
         readinessProbe={
@@ -94,9 +103,8 @@ def _pod(stack: Stack) -> Json:
     return pod.template(claim_template=name)
 
 
-def postgres(stack: Stack) -> list[Json]:
-    if not stack.database.managed:
-        return []
+def _server(stack: Stack, upgrade: str | None = None) -> list[Json]:
+    """`upgrade` says whether this is the old or the new server of one."""
     spec, labels = stack.spec, postgres_selector(stack)
     claim: Json = {
         "accessModes": ["ReadWriteOnce"],
@@ -111,7 +119,7 @@ def postgres(stack: Stack) -> list[Json]:
         "serviceName": stack.name,
         "selector": {"matchLabels": labels},
         "persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Retain", "whenScaled": "Retain"},
-        "template": _pod(stack),
+        "template": _pod(stack, upgrade),
         # With the server's defaults written out, or a second apply would show a difference.
         "volumeClaimTemplates": [
             {
@@ -134,3 +142,21 @@ def postgres(stack: Stack) -> list[Json]:
         manifest(stack, "apps/v1", "StatefulSet", stack.database.service, labels=labels, spec=stateful_set),
         manifest(stack, "v1", "Service", stack.database.service, labels=labels, spec=compact(service)),
     ]
+
+
+def postgres(stack: Stack) -> list[Json]:
+    database = stack.database
+    if not database.managed:
+        return []
+    if not database.upgrade_from:
+        return _server(stack)
+    new = _server(stack, "new")
+    new[0]["metadata"]["annotations"] = {UPGRADE_FROM: str(database.upgrade_from)}
+    old = replace(
+        database,
+        version=database.upgrade_from,
+        service=f"{stack.name}-postgres-{database.upgrade_from}",
+        official_image=is_official_postgres(database.upgrade_from_image),
+    )
+    images = replace(stack.images, postgres=database.upgrade_from_image)
+    return [*new, *_server(replace(stack, database=old, images=images), "old")]

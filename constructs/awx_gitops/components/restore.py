@@ -1,8 +1,96 @@
-"""The restore Jobs."""
+"""The Jobs that fill the database from elsewhere: a restore, an import and an upgrade."""
 
+from ..spec.backups import Restore
 from ..spec.problems import Json
+from ..spec.secrets import produced_name
 from ..spec.stack import Stack
+from .objects import INSTANCE_LABEL, ROLE_LABEL, job, rule, service_account
+from .pod import Pod
+from .transfers import (
+    as_worker,
+    backup_record,
+    job_name,
+    run_with_postgres_tools,
+    saved_secrets,
+    transfer_record,
+    use_place,
+    use_projects,
+)
+
+# On each Job that replaces the data, for `awx-gitops plan`.
+RESTORES = "awx-gitops/restores"
+_COPY_RESOURCES = {"requests": {"cpu": "100m", "memory": "128Mi"}}
+
+
+def _pod(stack: Stack, name: str, role: str) -> Pod:
+    return Pod(stack, name, role, account=f"{stack.name}-restore", token=True)
+
+
+def _replacing(stack: Stack, name: str, template: Json) -> Json:
+    result = job(stack, name, template)
+    result["metadata"]["annotations"][RESTORES] = "true"
+    return result
+
+
+def _restore(stack: Stack, restore: Restore) -> tuple[Json, list[Json]]:
+    stack, name, place = as_worker(stack, restore), job_name(stack, "restore", restore.name), restore.place
+    pod = _pod(stack, name, "maintenance" if isinstance(place, str) else "transfer")
+    config, mounts = use_place(pod, place)
+    given = {produced_name(extra.data) for extra in stack.extras}
+    # Never the database's Secret: that would point this stack at the database of the one that was backed up.
+    wanted = {role: secret for role, secret in saved_secrets(stack).items() if role != "database"}
+    beside = [b.name for b in stack.backups.named if b.name == restore.spec.backup_name and not b.taken]
+    after = [backup_record(stack, backup) for backup in beside if not restore.backup]
+    config |= {
+        "record": transfer_record(stack),
+        "upgrade_from": stack.database.upgrade_from,
+        "backup": restore.backup,
+        "backup_name": restore.spec.backup_name,
+        "after": after,
+        "force": restore.spec.force_drop_db,
+        "restorable": {role: secret for role, secret in wanted.items() if secret not in given},
+        "projects": bool(stack.projects_claim),
+        "writers": f"{INSTANCE_LABEL}={stack.name},{ROLE_LABEL} in (web,task)",
+    }
+    mounts += use_projects(pod) if stack.projects_claim else []
+    template = run_with_postgres_tools(pod, "restore", config, restore.spec.restore_resource_requirements, mounts)
+    rules = [
+        rule("secrets", "get", names=[*wanted.values(), *(() if isinstance(place, str) else [place.secret])]),
+        rule("secrets", "create"),
+        rule("pods", "list", "delete"),
+        *([rule("configmaps", "get", names=after)] if after else ()),
+    ]
+    return _replacing(stack, name, template), rules
+
+
+def _import(stack: Stack, secret: str) -> tuple[Json, list[Json]]:
+    name = f"{stack.name}-import"
+    config = {
+        "record": transfer_record(stack),
+        "upgrade_from": stack.database.upgrade_from,
+        "source_secret": secret,
+        "dump_arguments": stack.backups.import_arguments,
+    }
+    template = run_with_postgres_tools(_pod(stack, name, "transfer"), "import_database", config, _COPY_RESOURCES)
+    return _replacing(stack, name, template), [rule("secrets", "get", names=[secret])]
+
+
+def _upgrade(stack: Stack, major: int) -> Json:
+    name = f"{stack.name}-upgrade"
+    config = {"upgrade_from": major, "version": stack.database.version}
+    template = run_with_postgres_tools(_pod(stack, name, "maintenance"), "upgrade_database", config, _COPY_RESOURCES)
+    return job(stack, name, template)
 
 
 def restore(stack: Stack) -> list[Json]:
-    return []
+    jobs, rules = [], [rule("secrets", "get", names=[stack.secrets["database"].name])]
+    if record := transfer_record(stack):
+        old = stack.spec.old_postgres_configuration_secret
+        main, own = _restore(stack, stack.backups.restore) if stack.backups.restore else _import(stack, str(old))
+        jobs.append(main)
+        rules += [*own, rule("configmaps", "get", names=[record]), rule("configmaps", "create")]
+    if stack.database.upgrade_from:
+        jobs.append(_upgrade(stack, stack.database.upgrade_from))
+    if not jobs:
+        return []
+    return [*(() if stack.spec.idle_deployment else jobs), *service_account(stack, f"{stack.name}-restore", rules)]

@@ -6,6 +6,7 @@ from ..spec.stack import Stack
 from .objects import job, retained_labels, rule, service_account
 from .pod import Pod
 from .programs import database_client_extras, run_program, secrets_config
+from .transfers import await_transfers, transfer_record
 
 
 def new_database_values(stack: Stack) -> dict[str, str]:
@@ -36,16 +37,15 @@ def secrets(stack: Stack) -> list[Json]:
     }
     if "database" in roles:
         config["new_database"] = new_database_values(stack)
-    run_program(
-        pod,
-        "create-secrets",
-        "create_secrets",
-        config,
-        resources=stack.spec.init_container_resource_requirements,
-        **database_client_extras(stack),
-    )
+    container = {"resources": stack.spec.init_container_resource_requirements, **database_client_extras(stack)}
+    if "database" in roles and (transfer_record(stack) or stack.database.upgrade_from):
+        # The database must run before it can be filled. The others wait, since a backup may bring them back.
+        first = config | {"create": ["database"]}
+        run_program(pod, "create-database-secret", "create_secrets", first, init=True, **container)
+    rules = await_transfers(pod)
+    run_program(pod, "create-secrets", "create_secrets", config, **container)
     # Kubernetes cannot limit `create` by name.
-    rules = [
+    rules += [
         rule("secrets", "get", names=[stack.secrets[role].name for role in read]),
         rule("secrets", "create"),
     ]

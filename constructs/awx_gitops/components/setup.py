@@ -5,7 +5,9 @@ from ..spec.stack import Stack
 from .config import django_mounts
 from .objects import job, rule, service_account
 from .pod import Pod
+from .postgres import claim_template_name
 from .programs import database_client_extras, run_program, secrets_config
+from .transfers import await_transfers
 
 DJANGO_SECRETS = ("database", "secret-key", "websocket")
 
@@ -14,6 +16,7 @@ def setup(stack: Stack) -> list[Json]:
     spec, name = stack.spec, f"{stack.name}-setup"
     roles = [*DJANGO_SECRETS, "admin", *(["registry"] if spec.ee_pull_credentials_secret else ())]
     pod = Pod(stack, name, "maintenance", account=name, token=True)
+    rules = await_transfers(pod)
     run_program(pod, "await-secrets", "await_secrets", {"secrets": secrets_config(stack, roles)["secrets"]}, init=True)
     extras = database_client_extras(stack)
     run_program(
@@ -24,12 +27,17 @@ def setup(stack: Stack) -> list[Json]:
             "admin": {"user": spec.admin_user, "email": spec.admin_email},
             "preload": spec.create_preload_data,
             "mesh": {mesh.name: mesh.spec.external_hostname for mesh in stack.meshes},
+            "name": stack.name,
+            "claim": f"{claim_template_name(stack)}-{stack.database.service}-0" if stack.database.managed else None,
+            "backup_first": bool(spec.gitops.backup and spec.gitops.backup.before_migration),
         },
         secrets=roles,
         mounts=[*django_mounts(stack), *extras["mounts"]],
         user_env=extras["user_env"],
     )
-    rules = [rule("secrets", "get", names=[stack.secrets[role].name for role in roles])]
+    rules.append(rule("secrets", "get", names=[stack.secrets[role].name for role in roles]))
+    if stack.database.managed:
+        rules.append(rule("persistentvolumeclaims", "list"))
     if routes := [mesh.name for mesh in stack.meshes if not mesh.spec.external_hostname]:
         rules.append(rule("routes", "get", names=routes, group="route.openshift.io"))
     jobs = [] if spec.idle_deployment else [job(stack, name, pod.template())]

@@ -4,11 +4,12 @@ import gc
 import importlib
 from contextlib import suppress
 
-from . import key_guard
+from . import key_guard, ledger
 from .database import Connection, connect, has_table, scalar, take_setup_lock
 from .mesh_nodes import register_mesh_nodes
 from .mounted import read_secret, read_secret_key
 from .schema import is_set_up, record_set_up, refuse_newer_schema
+from .setup_guards import await_backup, lift_abandoned_fence, refuse_empty_beside_another
 from .waiting import config, log, until_done
 
 
@@ -75,6 +76,8 @@ def _set_up(connection: Connection) -> None:
         if config()["preload"]:
             call_command("create_preload_data")
     register_mesh_nodes(connection)
+    # If an upgrade was taken back before it migrated, its backup is too old for the next try.
+    ledger.erase(connection, ledger.BACKED_UP_FOR)
     record_set_up(connection, True)
 
 
@@ -83,8 +86,11 @@ def attempt() -> None:
         read_secret(role)
     with connect() as connection:
         take_setup_lock(connection)
+        lift_abandoned_fence(connection)
+        refuse_empty_beside_another(connection)
         refuse_newer_schema(connection)
         key_guard.refuse_wrong_key(connection, read_secret_key())
+        await_backup(connection)
         try:
             _set_up(connection)
         except Exception as error:

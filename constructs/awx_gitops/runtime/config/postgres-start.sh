@@ -8,6 +8,18 @@ secret=/etc/tower/secrets/database
 here=$(dirname "$0")
 unfinished=/var/lib/pgsql/data/.unfinished-initdb
 
+refuse() {
+  echo "$*" | tee /dev/termination-log
+  exit 1
+}
+
+# The operator ran version 13 on the official image, with the data in another folder.
+if [ -d /var/lib/pgsql/data/pgdata ] && [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ]; then
+  [ "$flavour" = official ] || refuse "This claim's data is from the official postgres image. Set postgres_image" \
+    "to that, or during an upgrade gitops.database.upgrade_from_image, such as postgres:13."
+  export PGDATA=/var/lib/pgsql/data/pgdata
+fi
+
 # The scripts of both images skip initialization if they find data, even if they were killed halfway through it.
 # The mark is made only beside an empty folder, and goes before the server first accepts a client.
 if [ -e "$unfinished" ]; then
@@ -15,10 +27,18 @@ if [ -e "$unfinished" ]; then
   [ ! -e "$PGDATA" ] || mv "$PGDATA" "$PGDATA.interrupted-$(date +%s)"
 fi
 if [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ] && [ ! -e /var/lib/pgsql/data/PG_VERSION ]; then
-  if [ -d "$PGDATA" ] && [ ! -r "$PGDATA" ] || ! touch "$unfinished"; then
-    echo "The volume is not this user's. Set postgres_data_volume_init: true to hand it over." | tee /dev/termination-log
-    exit 1
+  not_ours="The volume is not this user's. Set postgres_data_volume_init: true to hand it over."
+  [ ! -d "$PGDATA" ] || [ -r "$PGDATA" ] || refuse "$not_ours"
+  service=${HOSTNAME%-*}
+  host=$(tr -d ' \n' <"$secret/host" | cut -d. -f1)
+  if [ "${AWX_GITOPS_UPGRADE:-}" = old ]; then
+    refuse "There is no database here to upgrade. Correct gitops.database.upgrade_from, or remove it."
+  elif [[ -z ${AWX_GITOPS_UPGRADE:-} && $host != "$service" && $host =~ ^${service%-*}(-[0-9]+)?$ ]]; then
+    refuse "Refusing to start an empty database: its Secret says that the data is in $host. Set" \
+      "gitops.database.version back, or set upgrade_from to copy the data. If that data is gone, set the" \
+      "Secret's host to $service."
   fi
+  touch "$unfinished" || refuse "$not_ours"
 fi
 
 username=$(tr -d '\n' <"$secret/username")

@@ -4,7 +4,9 @@ from typing import Annotated
 
 from ..model import Model
 from ..types import Key, Name, OneOf, Port, Text, option, shown_as, whole_number
+from .images import Image
 
+Major = Annotated[int, whole_number(12, 99), shown_as("number", "integer", "string")]
 SslMode = Annotated[str, OneOf("disable", "allow", "prefer", "require", "verify-ca", "verify-full")]
 
 
@@ -20,9 +22,9 @@ class DatabaseOptions(Model):
     mode: Annotated[str, OneOf("statefulset", "external")] | None = option(
         None, "Who runs the database. By default a readable database Secret decides, else `statefulset`."
     )
-    version: Annotated[int, whole_number(12, 99), shown_as("number", "integer", "string")] = option(
-        15, "PostgreSQL's major version."
-    )
+    version: Major = option(15, "PostgreSQL's major version. For an external database, that of `pg_dump`.")
+    upgrade_from: Major | None = option(None, "Copy the managed database of this older major into a new claim.")
+    upgrade_from_image: Image | None = option(None, "The old server's image. By default the new one's older sibling.")
     host: Text | None = option(None, "An external database's host, instead of the Secret's.")
     port: Port | None = option(None, "Its port, instead of the Secret's.")
     name: Text | None = option(None, "Its name, instead of the Secret's.")

@@ -1,0 +1,17 @@
+"""An init container that ends once the stack's restore, import and upgrade are finished."""
+
+from . import ledger
+from .database import connect
+from .waiting import Waiting, config, until_done
+
+
+def check() -> None:
+    if (record := config()["record"]) and not ledger.has_record(record):
+        raise Waiting(f"the restore or import is not finished (no ConfigMap {record}). Its Job's log says why.")
+    if config()["upgrade_from"]:
+        with connect(ledger.database_secret()) as connection:
+            ledger.await_upgrade(connection)
+
+
+if __name__ == "__main__":
+    until_done(check)

@@ -1,0 +1,64 @@
+"""Copies the database of `old_postgres_configuration_secret` into the stack's, once. It only reads the old one."""
+
+from typing import Any
+
+from . import kube, ledger, processes
+from .dumps import check_copy, connect_to_source, contents, dump
+from .replacement import Target, target
+from .schema import has_schema
+from .waiting import Refusal, Waiting, config, log
+
+
+def _source_options() -> dict[str, Any]:
+    name = config()["source_secret"]
+    secret = kube.get_secret(name) or {}
+    if missing := [key for key in ("host", "database", "username", "password") if not secret.get(key)]:
+        raise Waiting(f"the Secret {name} is missing, or has no {', '.join(missing)}.")
+    values = {key: value.decode().strip() for key, value in secret.items()}
+    options = {
+        "host": values["host"],
+        "port": values.get("port") or "5432",
+        "dbname": values["database"],
+        "user": values["username"],
+        "password": secret["password"].decode(),
+        "sslmode": values.get("sslmode") or "prefer",
+    }
+    if options["sslmode"].startswith("verify-"):
+        options["sslrootcert"] = config()["database"]["root_certificate"]
+    return options
+
+
+def _copy(database: Target, record: str) -> None:
+    if database.has_data():
+        raise Refusal(
+            "the stack's database has data, and an import never replaces any. If it was imported before, remove "
+            "old_postgres_configuration_secret. Otherwise give the stack an empty database."
+        )
+    options, arguments = _source_options(), config()["dump_arguments"]
+    with connect_to_source(options) as source:
+        if not has_schema(source):
+            raise Refusal(f"the database in the Secret {config()['source_secret']} holds no AWX. Correct the Secret.")
+        with database.replacing(record, lambda: dump(source, options, ["--compress=0", *arguments])) as entries:
+            if arguments:
+                log("The copy is not compared with the old database, since pg_dump_suffix may leave rows out.")
+            else:
+                check_copy(contents(source, "old"), contents(database.connection, "new"))
+            entries[record] = f"Imported {options['dbname']} from {options['host']}."
+
+
+def attempt() -> None:
+    record = config()["record"]
+    if ledger.has_record(record):
+        log(f"The import was made before (ConfigMap {record}), and is not made again.")
+        return
+    with target() as database:
+        ledger.await_upgrade(database.connection)
+        if not ledger.read(database.connection, record):
+            _copy(database, record)
+        result = ledger.entries(database.connection)[record]
+        ledger.create_record(record, result)
+    log(result)
+
+
+if __name__ == "__main__":
+    processes.run(attempt)

@@ -1,0 +1,90 @@
+"""What backups, restores and upgrades remember: in a table that no dump holds and no restore drops, and in
+ConfigMaps that outlive the database."""
+
+from http import HTTPStatus
+
+from . import kube
+from .database import Connection, has_table, scalar
+from .waiting import Waiting, config
+
+TABLE = "awx_gitops_ledger"
+# New with every fresh install and restore. Retention touches only backups that carry the present one.
+INSTALL = "install"
+# The same, but a restore carries it over: backups that share it are of one AWX's history.
+LINEAGE = "lineage"
+# Set from the moment that the old contents are gone until the new ones are whole.
+UNFINISHED = "unfinished"
+FENCED_BY = "fenced-by"
+BACKED_UP_FOR = "backed-up-for"
+
+
+def entries(connection: Connection) -> dict[str, str]:
+    if not has_table(connection, TABLE):
+        return {}
+    return {row[0]: row[1] for row in connection.execute(f"SELECT key, value FROM {TABLE}")}
+
+
+def read(connection: Connection, key: str) -> str | None:
+    return entries(connection).get(key)
+
+
+def write(connection: Connection, key: str, value: str) -> None:
+    connection.execute(f"CREATE TABLE IF NOT EXISTS {TABLE} (key text PRIMARY KEY, value text NOT NULL)")
+    connection.execute(
+        f"INSERT INTO {TABLE} VALUES (%s, %s) ON CONFLICT (key) DO UPDATE SET value = excluded.value", (key, value)
+    )
+
+
+def erase(connection: Connection, key: str) -> None:
+    if read(connection, key) is not None:
+        connection.execute(f"DELETE FROM {TABLE} WHERE key = %s", (key,))
+
+
+def _alter_role(connection: Connection, change: str) -> None:
+    # Any role may change its own defaults, so this needs no rights, and it binds a superuser too.
+    prefix = scalar(connection, "SELECT 'ALTER ROLE SESSION_USER IN DATABASE ' || quote_ident(current_database())")
+    connection.execute(f"{prefix} {change}")
+
+
+def fence(connection: Connection, by: str) -> None:
+    """Make AWX's new sessions read-only. This one must have set itself writable."""
+    with connection.transaction():
+        write(connection, FENCED_BY, by)
+        _alter_role(connection, "SET default_transaction_read_only = on")
+
+
+def unfence(connection: Connection) -> None:
+    with connection.transaction():
+        erase(connection, FENCED_BY)
+        _alter_role(connection, "RESET default_transaction_read_only")
+
+
+def upgrade_key(major: int) -> str:
+    return f"upgraded-from-{major}"
+
+
+def await_upgrade(connection: Connection) -> None:
+    if major := config()["upgrade_from"]:
+        known = entries(connection)
+        if upgrade_key(major) not in known or known.get(FENCED_BY) == upgrade_key(major):
+            raise Waiting(f"the upgrade from PostgreSQL {major} is not finished. Its Job's log says why.")
+
+
+def has_record(name: str) -> bool:
+    read_map = kube.core().read_namespaced_config_map
+    return kube.call(f"reading the ConfigMap {name}", read_map, HTTPStatus.NOT_FOUND, name=name) is not None
+
+
+def create_record(name: str, text: str) -> None:
+    body = {"metadata": {"name": name, "labels": config()["labels"]}, "data": {"result": text}}
+    kube.call(f"creating the ConfigMap {name}", kube.core().create_namespaced_config_map, HTTPStatus.CONFLICT, body=body)
+
+
+def database_secret() -> dict[str, bytes]:
+    """Through the API, since a mounted copy can lag a minute behind."""
+    wanted = config()["secrets"]["database"]
+    values = kube.get_secret(wanted["name"]) or {}
+    if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
+        raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
+    optional = {key: values[key] for key in ("sslmode", "target_session_attrs") if key in values}
+    return optional | {ours: values[theirs] for ours, theirs in wanted["keys"].items()}

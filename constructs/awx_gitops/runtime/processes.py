@@ -1,0 +1,187 @@
+"""Runs other programs as filters on streams of bytes, here or in the pod's PostgreSQL container.
+
+A stream raises Failure instead of ending if anything upstream failed, so a cut one is never taken for a whole one.
+"""
+
+import errno
+import fcntl
+import functools
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from .waiting import log, until_done
+
+Stream = Iterator[bytes]
+CALLS = Path("/var/run/awx-gitops-calls")
+CHUNK = 1 << 20
+PROGRESS_SECONDS = 15.0
+
+
+class Failure(Exception):
+    """This run cannot succeed. `status` is the exit status, if it was a program that failed."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def chunks(file: IO[bytes]) -> Stream:
+    return iter(functools.partial(file.read, CHUNK), b"")
+
+
+def drain(stream: Iterable[bytes]) -> None:
+    for _ in stream:
+        pass
+
+
+def _filter(
+    name: str, stdin: IO[bytes], stdout: IO[bytes], source: Iterable[bytes], wait: Callable[[], tuple[int, str]]
+) -> Stream:
+    rest, upstream = iter(source), list[BaseException]()
+
+    def feed() -> None:
+        with stdin:
+            try:
+                for chunk in rest:
+                    view = memoryview(chunk)
+                    while view:
+                        view = view[stdin.write(view) :]
+            except BrokenPipeError:
+                pass  # The program's status says whether it was right to stop reading.
+            except BaseException as error:
+                upstream.append(error)
+
+    for pipe in (stdin, stdout):
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, CHUNK)
+    feeder = threading.Thread(target=feed, daemon=True)
+    feeder.start()
+    with stdout:
+        yield from chunks(stdout)
+    status, errors = wait()
+    if not status:
+        feeder.join()
+    if upstream:
+        raise upstream[0]
+    if status:
+        raise Failure(f"{name} ended with status {status}: {' '.join(errors[-1500:].split())}", status)
+    drain(rest)
+
+
+def local(
+    arguments: Sequence[str], source: Iterable[bytes] = (), env: Mapping[str, str] = {}, allow: int = 0
+) -> Stream:
+    """`allow` is a status that counts as success beside 0."""
+    with tempfile.TemporaryFile() as errors:
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(arguments, 0, stdin=pipe, stdout=pipe, stderr=errors, env={**os.environ, **env})
+        assert process.stdin and process.stdout
+
+        def wait() -> tuple[int, str]:
+            status = process.wait()
+            errors.seek(0)
+            return 0 if status == allow else status, errors.read().decode(errors="replace")
+
+        yield from _filter(Path(arguments[0]).name, process.stdin, process.stdout, source, wait)
+
+
+def _open_pipe(path: Path, mode: str, patience: float = 120) -> IO[bytes]:
+    """A plain open would hang for good if the other container had died."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            descriptor = os.open(path, os.O_NONBLOCK | (os.O_WRONLY if mode == "wb" else os.O_RDONLY))
+        except OSError as error:
+            if error.errno not in (errno.ENXIO, errno.ENOENT) or time.monotonic() > deadline:
+                raise Failure("the container postgres-tools does not answer; look at its state.") from error
+            time.sleep(0.02)
+        else:
+            os.set_blocking(descriptor, True)
+            return open(descriptor, mode, buffering=0)
+
+
+@functools.cache
+def _requests() -> IO[bytes]:
+    return _open_pipe(CALLS / "requests", "wb", patience=1800)  # Its image may still be on its way.
+
+
+def postgres_tool(arguments: Sequence[str], source: Iterable[bytes] = (), env: Mapping[str, str] = {}) -> Stream:
+    call = Path(tempfile.mkdtemp(dir=CALLS))
+    try:
+        for name, words in (("arguments", arguments), ("environment", [f"{k}={v}" for k, v in env.items()])):
+            (call / name).write_bytes("".join(f"{word}\0" for word in words).encode())
+        for name in ("status", "out", "in"):
+            os.mkfifo(call / name)
+        with _open_pipe(call / "status", "rb") as status:
+            stdout = _open_pipe(call / "out", "rb")
+            try:
+                _requests().write(f"{call.name}\n".encode())
+            except BrokenPipeError:
+                raise Failure("the container postgres-tools has ended.") from None
+
+            def wait() -> tuple[int, str]:
+                code = status.read()
+                return (int(code), (call / "errors").read_text(errors="replace")) if code else (137, "it was killed")
+
+            # The script opens this one last, so from here on the others end only when it is finished.
+            yield from _filter(arguments[0], _open_pipe(call / "in", "wb"), stdout, source, wait)
+    finally:
+        shutil.rmtree(call, ignore_errors=True)
+
+
+@contextmanager
+def meanwhile(action: Callable[[], object], interval: float) -> Iterator[None]:
+    """Repeat an action in the background."""
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(interval):
+            action()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[Iterable[bytes]], Stream]]:
+    """Logs a long step. Gives a filter that counts the bytes of a stream."""
+    started, size = time.monotonic(), 0
+
+    def counted(stream: Iterable[bytes]) -> Stream:
+        nonlocal size
+        for chunk in stream:
+            size += len(chunk)
+            yield chunk
+
+    def state() -> str:
+        return f"{time.monotonic() - started:.1f} s" + (f", {size / 1e6:.1f} MB" if size else "")
+
+    log(f"{doing}.")
+    with meanwhile(lambda: log(f"{doing}: {state()} so far."), PROGRESS_SECONDS):
+        yield counted
+    log(f"{doing}: done, {state()}.")
+
+
+def run(step: Callable[[], None], pause: float = 1.0) -> None:
+    """The main function of a program that has a postgres-tools container beside it."""
+    try:
+        _requests()
+        until_done(step, pause)
+    except (Failure, OSError) as failure:
+        log(f"Failed: {failure}")
+        sys.exit(1)
+    (CALLS / "done").touch()

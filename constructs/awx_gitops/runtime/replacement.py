@@ -1,0 +1,141 @@
+"""Replaces the contents of the stack's database with those of a dump, so that a half is never taken for the whole."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg
+from psycopg import sql
+
+from . import ledger
+from .database import STATE_TABLE, Connection, connect, connection_options, scalar, take_setup_lock
+from .dumps import RELATIONS, has_data, tool_environment
+from .processes import Failure, Stream, drain, meanwhile, postgres_tool, progress
+from .waiting import log
+
+# Partitions come first, so that no one statement needs a lock on each of them.
+_DROPS = f"""
+    SELECT format('DROP %s IF EXISTS %I CASCADE;', kind, relname)
+    FROM (VALUES ('r', 'TABLE'), ('p', 'TABLE'), ('v', 'VIEW'), ('m', 'MATERIALIZED VIEW'), ('S', 'SEQUENCE'))
+        AS kinds (letter, kind)
+    JOIN (SELECT relname, relkind::text, relispartition {RELATIONS}) AS found ON relkind = letter
+    ORDER BY NOT relispartition, relkind = 'S'
+"""
+_OTHER_DROPS = """
+    SELECT format('DROP %s IF EXISTS %s CASCADE;', kind, name) FROM (
+        SELECT 'ROUTINE', oid, oid::regprocedure::text, pronamespace FROM pg_proc
+        UNION ALL SELECT 'TYPE', oid, oid::regtype::text, typnamespace FROM pg_type WHERE typtype IN ('e', 'd')
+    ) AS found (kind, id, name, home)
+    WHERE home = quote_ident(current_schema())::regnamespace
+        AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = id AND deptype = 'e')
+"""
+# With the same role, so that we have the right to. Our own Jobs only look, and an old tool of ours must go too.
+_EVICT = """
+    SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = session_user AND backend_type = 'client backend'
+        AND application_name !~ %s
+"""
+_PORTABLE = ("owner", "privileges", "comments", "tablespaces", "security-labels", "publications", "subscriptions")
+
+
+@dataclass(frozen=True)
+class Target:
+    """The stack's database, with the setup lock held."""
+
+    connection: Connection
+    options: dict[str, Any]
+
+    def has_data(self) -> bool:
+        """What an interrupted replacement left does not count."""
+        return has_data(self.connection) and ledger.read(self.connection, ledger.UNFINISHED) is None
+
+    @contextmanager
+    def replacing(self, key: str, archive: Callable[[], Stream]) -> Iterator[dict[str, str]]:
+        """Load the archive, and run the body while AWX still cannot write.
+
+        The body fills in the ledger's new entries. They are written in the transaction that ends the replacement.
+        """
+        connection, entries = self.connection, dict[str, str]()
+        ledger.fence(connection, key)
+        try:
+            scalar(connection, _EVICT, "^awx-gitops$")
+            # Again and again, since a reader's locks would hold the load up, and its writes must not wait it out.
+            with meanwhile(self.evict, 0.3):
+                self._load(key, archive)
+            yield entries
+        except Exception:
+            with suppress(psycopg.Error):
+                if ledger.read(connection, ledger.UNFINISHED) is None:
+                    self._open()
+                    log("The database is as it was.")
+            raise
+        with connection.transaction():
+            for name in (ledger.UNFINISHED, ledger.INSTALL, ledger.LINEAGE, ledger.BACKED_UP_FOR):
+                ledger.erase(connection, name)
+            for name, value in entries.items():
+                ledger.write(connection, name, value)
+            ledger.unfence(connection)
+
+    def evict(self) -> None:
+        with suppress(psycopg.Error):  # The next use of the connection says so.
+            scalar(self.connection, _EVICT, "^awx-gitops")
+
+    def _open(self) -> None:
+        ledger.unfence(self.connection)
+        self.evict()  # A session stays read-only for as long as it lasts.
+
+    def _load(self, key: str, archive: Callable[[], Stream]) -> None:
+        try:
+            self._run_script(key, archive(), atomic=True)
+        except Failure as failure:
+            # A busy AWX has thousands of event partitions, and a transaction keeps its locks on all of them.
+            if "out of shared memory" not in str(failure):
+                raise
+            log("There are too many tables for one transaction, so they are replaced one by one.")
+            self._run_script(key, archive(), atomic=False)
+
+    def _run_script(self, key: str, archive: Stream, atomic: bool) -> None:
+        connection = self.connection
+        schema = scalar(connection, "SELECT current_schema()")
+        in_schema = sql.Identifier(schema).as_string(connection)
+        mark = sql.SQL("{}, {}").format(ledger.UNFINISHED, key).as_string(connection)
+        before = [
+            "SET client_min_messages = error; SET statement_timeout = 0;",
+            "BEGIN;" if atomic else "",
+            f"INSERT INTO {ledger.TABLE} VALUES ({mark}) ON CONFLICT (key) DO UPDATE SET value = excluded.value;",
+            # This is what holds new web and task pods back.
+            f"DROP TABLE IF EXISTS {STATE_TABLE};",
+            *(row[0] for query in (_DROPS, _OTHER_DROPS) for row in connection.execute(query)),
+        ]
+        after = [
+            f"SELECT FROM {in_schema}.django_migrations LIMIT 0;",  # It fails unless this was an AWX.
+            f"DROP TABLE IF EXISTS {in_schema}.{STATE_TABLE};",
+            "COMMIT;" if atomic else "",
+            "SET client_min_messages = error; ANALYZE;",
+        ]
+        unpack = ["pg_restore", "--file=-", f"--schema={schema}", *(f"--no-{what}" for what in _PORTABLE)]
+        psql = ["psql", "-Xqw", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", "--output=/dev/null", "--file=-"]
+        env = tool_environment(self.options) | {"PGOPTIONS": os.environ["PGOPTIONS"], "PGCLIENTENCODING": "UTF8"}
+        with progress("Loading the data") as counted:
+            # COMMIT is sent only if the whole archive was read without a fault.
+            script = itertools.chain(_text(before), counted(postgres_tool(unpack, archive)), _text(after))
+            drain(postgres_tool(psql, script, env))
+
+
+def _text(lines: list[str]) -> list[bytes]:
+    return ["\n".join([*lines, ""]).encode()]
+
+
+@contextmanager
+def target() -> Iterator[Target]:
+    # From the start of each session, or a client that asks for a writable server would refuse a fenced one.
+    writable = "-c default_transaction_read_only=off"
+    if writable not in os.environ.get("PGOPTIONS", ""):
+        os.environ["PGOPTIONS"] = f"{os.environ.get('PGOPTIONS', '')} {writable}".strip()
+    secret = ledger.database_secret()
+    with connect(secret) as connection:
+        take_setup_lock(connection)
+        yield Target(connection, connection_options(secret))

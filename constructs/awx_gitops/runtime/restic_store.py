@@ -1,0 +1,95 @@
+"""Backups in a restic repository: one snapshot for each file, since restic takes one stream at a time."""
+
+import json
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from . import kube
+from .archive import MANIFEST, Entry, Manifest, decode, encode
+from .processes import Failure, Stream, drain, local, progress
+from .waiting import Waiting, log
+
+RESTIC = "/var/run/awx-gitops-restic/restic"
+WHOLE, PART = "awx-gitops-backup", "awx-gitops-part"
+_NO_REPOSITORY, _LOCKED = 10, 11
+
+
+class ResticStore:
+    def __init__(self, options: dict[str, Any]) -> None:
+        values = kube.get_secret(options["secret"]) or {}
+        if not values.get("RESTIC_PASSWORD"):
+            raise Waiting(f"the Secret {options['secret']} is missing, or has no RESTIC_PASSWORD.")
+        self._env = {
+            **{k: v.decode().strip() for k, v in values.items() if k.startswith("AWS_") or k == "RESTIC_PASSWORD"},
+            **({"AWS_DEFAULT_REGION": options["region"]} if options["region"] else {}),
+            "RESTIC_REPOSITORY": options["repository"],
+            "RESTIC_CACHE_DIR": "/tmp/restic",
+            # Its buffers grow with the number of cores, of which a node may have hundreds.
+            "GOMAXPROCS": "2",
+        }
+
+    def _run(self, *arguments: str, source: Iterable[bytes] = ()) -> Stream:
+        return local([RESTIC, *arguments], source, self._env)
+
+    def _snapshots(self) -> list[tuple[str, bool, dict[str, str]]]:
+        """Each one's id, whether it is a manifest, and its tags."""
+        listing = json.loads(b"".join(self._run("snapshots", "--no-lock", "--json", f"--tag={WHOLE}", f"--tag={PART}")))
+        self._listed = [
+            (found["short_id"], WHOLE in found["tags"], dict(tag.split("=", 1) for tag in found["tags"] if "=" in tag))
+            for found in listing
+        ]
+        return self._listed
+
+    def entries(self) -> list[Entry]:
+        return [Entry.of(id, tags) for id, whole, tags in self._snapshots() if whole]
+
+    def manifest(self, backup: str) -> Manifest:
+        return decode(b"".join(self.read(f"{backup}/{MANIFEST}")))
+
+    def read(self, location: str) -> Stream:
+        snapshot, _, file = location.partition("/")
+        return self._run("dump", "--no-lock", snapshot, f"/{file}")
+
+    def begin(self, about: dict[str, str]) -> None:
+        self._about = about | {"run": secrets.token_hex(8)}
+        try:
+            drain(self._run("unlock"))  # Only locks that no one has renewed for half an hour.
+        except Failure as failure:
+            if failure.status != _NO_REPOSITORY:
+                raise
+            drain(self._run("init"))
+            log("Created the restic repository. Keep a copy of its password outside the cluster.")
+
+    def _save(self, file: str, stream: Iterable[bytes], kind: str) -> str:
+        tags = [kind, *(f"{key}={value}" for key, value in self._about.items())]
+        options = [f"--stdin-filename={file}", f"--host={self._about['stack']}", f"--tag={','.join(tags)}"]
+        output = b"".join(self._run("backup", "--stdin", "--json", "-q", "--retry-lock=35m", *options, source=stream))
+        return str(json.loads(output.splitlines()[-1])["snapshot_id"])
+
+    def write(self, file: str, stream: Iterable[bytes]) -> str:
+        return f"{self._save(file, stream, PART)}/{file}"
+
+    def commit(self, manifest: Manifest) -> str:
+        return self._save(MANIFEST, [encode(manifest)], WHOLE)[:8]
+
+    def tidy(self, expired: Sequence[Entry]) -> None:
+        """It goes by the last call of `entries`, which must have come after `commit`."""
+        ids = {entry.id for entry in expired}
+        kept = {self._about["run"], *(tags["run"] for id, whole, tags in self._listed if whole and id not in ids)}
+        parts = [
+            id
+            for id, whole, tags in self._listed
+            if not whole and tags["run"] not in kept and all(tags[k] == self._about[k] for k in ("stack", "install"))
+        ]
+        try:
+            # The manifests first, so that none is ever left without its parts.
+            if ids:
+                drain(self._run("forget", *sorted(ids)))
+            if parts:
+                with progress("Freeing space in the repository"):
+                    drain(self._run("forget", "--prune", *parts))
+        except Failure as failure:
+            if failure.status != _LOCKED:
+                raise
+            log("The repository is in use, or a killed run's lock is still fresh. A later backup expires these.")
