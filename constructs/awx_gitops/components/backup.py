@@ -96,7 +96,9 @@ def _named(stack: Stack, backup: NamedBackup) -> Json:
         "dump_arguments": [*(() if spec.use_db_compression else ["--compress=0"]), *backup.dump_arguments],
     }
     pod = _pod(stack, name, backup.claim)
-    return job(stack, name, _template(pod, backup.claim, "named", own, spec.backup_resource_requirements), backoffLimit=0)
+    return job(
+        stack, name, _template(pod, backup.claim, "named", own, spec.backup_resource_requirements), backoffLimit=0
+    )
 
 
 def backup(stack: Stack) -> list[Json]:

@@ -24,7 +24,9 @@ _RESTIC = empty_dir("awx-gitops-restic", "/var/run/awx-gitops-restic")
 
 def job_name(stack: Stack, kind: str, name: str) -> str:
     whole = f"{stack.name}-{kind}-{name}"
-    return whole if len(whole) <= _LONGEST_JOB_NAME else f"{whole[: _LONGEST_JOB_NAME - 11].rstrip('-')}-{digest(whole)}"
+    return (
+        whole if len(whole) <= _LONGEST_JOB_NAME else f"{whole[: _LONGEST_JOB_NAME - 11].rstrip('-')}-{digest(whole)}"
+    )
 
 
 def backup_record(stack: Stack, name: str) -> str:

@@ -121,7 +121,9 @@ def _back_up(connection: Connection, secret: dict[str, bytes], store: Store) -> 
         files[PROJECTS] = _save(store, PROJECTS, _projects())
     # This query also proves that the lock is still ours, so that no migration ran meanwhile.
     schema = applied_migrations(connection)
-    backup = store.commit({"format": archive.FORMAT, "about": about, "schema": schema, "files": files, "secrets": saved})
+    backup = store.commit(
+        {"format": archive.FORMAT, "about": about, "schema": schema, "files": files, "secrets": saved}
+    )
     log(f"The backup {backup} is complete.")
     _expire(store, Entry.of(backup, about))
     return backup

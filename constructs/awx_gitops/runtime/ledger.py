@@ -77,7 +77,9 @@ def has_record(name: str) -> bool:
 
 def create_record(name: str, text: str) -> None:
     body = {"metadata": {"name": name, "labels": config()["labels"]}, "data": {"result": text}}
-    kube.call(f"creating the ConfigMap {name}", kube.core().create_namespaced_config_map, HTTPStatus.CONFLICT, body=body)
+    kube.call(
+        f"creating the ConfigMap {name}", kube.core().create_namespaced_config_map, HTTPStatus.CONFLICT, body=body
+    )
 
 
 def database_secret() -> dict[str, bytes]:

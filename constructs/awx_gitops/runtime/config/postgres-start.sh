@@ -53,8 +53,8 @@ if [ "$flavour" = sclorg ]; then
 fi
 
 export POSTGRES_USER=$username POSTGRES_DB=$database POSTGRES_PASSWORD_FILE=$secret/password
-# The official script has no hook for later starts. With -C it prepares the data, prints one setting and ends.
-docker-entrypoint.sh postgres -C data_directory
+# The official script has no hook for later starts. This one, beside it, only prepares the data.
+docker-ensure-initdb.sh
 tr '\n' ' ' <"$here/postgres-password.sql" | postgres --single -c exit_on_error=on template1 >/dev/null
 rm -f "$unfinished"
 exec docker-entrypoint.sh postgres "$@"
