@@ -1,0 +1,140 @@
+"""The parts of the backup programs that need no database: streams, the format, retention and the claim."""
+
+import json
+import os
+import sys
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from awx_gitops.runtime import archive, processes
+from awx_gitops.runtime.archive import DUMP, MANIFEST, Entry
+from awx_gitops.runtime.claim_store import ClaimStore
+from awx_gitops.runtime.processes import Failure, drain, local
+from awx_gitops.runtime.waiting import Refusal, Waiting
+
+CAT = [sys.executable, "-c", "import shutil, sys; shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)"]
+ABOUT = {"time": "2025-03-31T02:00:00+00:00", "stack": "awx/awx", "install": "a", "lineage": "a", "reason": "schedule"}
+
+
+def entry(hours_ago, **changes):
+    time = datetime(2025, 3, 31, 14, tzinfo=UTC) - timedelta(hours=hours_ago)
+    return replace(Entry.of(f"{time:%m-%d %H}", ABOUT), time=time.isoformat(), **changes)
+
+
+def cut_short():
+    yield b"half"
+    raise Failure("cut")
+
+
+@pytest.fixture
+def store(tmp_path):
+    umask = os.umask(0o022)
+    yield ClaimStore(tmp_path)
+    os.umask(umask)
+
+
+def write_backup(store, **about):
+    store.begin(ABOUT | about)
+    facts = {}
+    store.write(DUMP, archive.summed([b"the ", b"dump"], facts))
+    return store.commit({"format": 1, "about": ABOUT | about, "files": {DUMP: facts}, "secrets": {}})
+
+
+def test_a_stream_larger_than_any_pipe_passes_through_filters():
+    data = [os.urandom(1 << 20)] * 8
+    assert b"".join(local(CAT, local(CAT, data))) == b"".join(data)
+
+
+def test_a_fault_upstream_is_not_an_end():
+    with pytest.raises(Failure, match="cut"):
+        drain(local(CAT, cut_short()))
+    with pytest.raises(Failure, match="status 1: broken"):
+        drain(local(CAT, local([sys.executable, "-c", "print('half'); exit('broken')"])))
+
+
+def test_a_program_that_stops_reading_does_not_hide_a_later_fault():
+    def stream():
+        yield from [bytes(1 << 20)] * 8
+        yield from cut_short()
+
+    with pytest.raises(Failure, match="cut"):
+        drain(local([sys.executable, "-c", ""], stream()))
+
+
+def test_a_long_step_logs_while_it_runs(monkeypatch):
+    lines = []
+    monkeypatch.setattr(processes, "PROGRESS_SECONDS", 0.01)
+    monkeypatch.setattr(processes, "log", lines.append)
+    with processes.progress("Writing") as counted:
+        drain(counted([bytes(2_000_000)]))
+        drain(local([sys.executable, "-c", "import time; time.sleep(0.3)"]))
+    assert any(line.endswith("2.0 MB so far.") for line in lines) and "done" in lines[-1]
+
+
+def test_retention_keeps_the_newest_of_each_period():
+    entries = [entry(hours) for hours in range(0, 24 * 70, 12)]
+    gone = archive.expired(entries, entries[0], {"last": 2, "daily": 3, "weekly": 3, "monthly": 2})
+    kept = [each.id for each in entries if each not in gone]
+    assert kept == ["03-31 14", "03-31 02", "03-30 14", "03-29 14", "03-23 14", "02-28 14"]
+
+
+def test_retention_spares_other_installs_and_reasons_and_the_new_backup():
+    others = [entry(5, install="b"), entry(6, stack="test/awx"), entry(7, reason="named"), entry(8, reason="migration")]
+    new, from_a_fast_clock = entry(0), entry(-9)
+    assert archive.expired([*others, new, from_a_fast_clock], new, {"last": 1}) == [from_a_fast_clock]
+
+
+def test_the_newest_backup_is_chosen_only_within_one_history():
+    old, restored, empty = entry(9), entry(5, install="b"), entry(1, install="c", lineage="c")
+    assert archive.choose([restored, old, entry(0, stack="test/awx")], "awx/awx", None) == restored
+    assert archive.choose([restored, old], "new/name", None) == restored
+    with pytest.raises(Refusal, match=f"{restored.id}.*{empty.id}"):
+        archive.choose([old, restored, empty], "awx/awx", None)
+    assert archive.choose([entry(3, name="x"), empty], "awx/awx", "x") == entry(3, name="x")
+    with pytest.raises(Waiting, match="no backup of an AWXBackup y"):
+        archive.choose([old], "awx/awx", "y")
+
+
+def test_a_backup_can_be_moved_and_any_change_is_noticed(store, tmp_path):
+    (tmp_path / write_backup(store)).rename(tmp_path / "moved")
+    facts = store.manifest("moved")["files"][DUMP]
+    assert b"".join(archive.read_checked(store, DUMP, facts)) == b"the dump"
+    (tmp_path / "moved" / DUMP).write_bytes(b"the dumb")
+    with pytest.raises(Failure, match="checksum"):
+        drain(archive.read_checked(store, DUMP, facts))
+
+    file = tmp_path / "moved" / MANIFEST
+    assert not file.stat().st_mode & 0o007
+    manifest = json.loads(file.read_text())
+    for change, message in [({"secrets": {"x": 1}}, "damaged"), ({"format": 2}, "newer awx-gitops")]:
+        file.write_text(json.dumps(manifest | change))
+        with pytest.raises(Failure, match=message):
+            store.manifest("moved")
+        assert store.entries() == []
+
+
+def test_an_unfinished_backup_is_never_listed_and_only_its_install_clears_it(store, tmp_path):
+    store.begin(ABOUT)
+    with pytest.raises(Failure):
+        store.write(DUMP, cut_short())
+    assert not list(tmp_path.iterdir())
+    store.begin(ABOUT)
+    store.write(DUMP, [b"killed before its manifest"])
+    other = write_backup(store, install="b")
+    assert [each.id for each in store.entries()] == [other] and len(list(tmp_path.iterdir())) == 2
+    own = write_backup(store)
+    assert {path.name for path in tmp_path.iterdir()} == {other, own}
+
+
+def test_the_operators_secrets_get_their_roles(store, tmp_path):
+    (tmp_path / "old").mkdir()
+    with pytest.raises(Failure, match="not a finished backup"):
+        store.manifest("old")
+    keys = ("secretKeySecret", "site-receptor-ca", "site-receptor-work-signing", "site-tls")
+    found = {key: {"name": key, "type": "Opaque", "data": {"a": "Yg=="}} for key in keys}
+    (tmp_path / "old/secrets.yml").write_text(json.dumps({"secrets": found}))
+    assert list(store.manifest("old")["secrets"]) == ["secret-key", "receptor-ca", "work-signing", "secret/site-tls"]
+    with pytest.raises(Waiting, match="It has: old"):
+        store.manifest("typo")

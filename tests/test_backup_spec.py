@@ -1,0 +1,259 @@
+"""What backup, restore, import and upgrade options synthesize, and what they refuse."""
+
+import json
+
+import pytest
+
+from support import INPUTS, base_name, containers, from_file, from_spec, load_yaml, secret
+
+S3 = {"endpoint": "https://s3.example.com/", "bucket": "b", "prefix": "/awx/prod/", "secret": "bucket"}
+BUCKET = secret("bucket", RESTIC_PASSWORD="x")
+PROJECTS = {"projects_persistence": True, "projects_storage_access_mode": "ReadWriteOnce"}
+
+
+def resource(kind, name="one", deployment_name="awx", **spec):
+    spec = {"deployment_name": deployment_name, **spec}
+    return {"apiVersion": "awx.ansible.com/v1beta1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def with_backup(*others, **options):
+    return from_spec({"gitops": {"backup": options or True}}, *others)
+
+
+def with_database(spec=None, *others, **options):
+    return from_spec({**(spec or {}), "gitops": {"database": options}}, *others)
+
+
+def config(result, pod, container):
+    env = {entry["name"]: entry.get("value") for entry in result.container(pod, container)["env"]}
+    return json.loads(env["AWX_GITOPS_CONFIG"])
+
+
+def init_names(result, pod):
+    return [container["name"] for container in result.pod(pod).get("initContainers", [])]
+
+
+def beside_an_awx(file, name):
+    assert from_file(INPUTS / "specs" / file).refused("has no `kind: AWX`")
+    return from_spec({}, *load_yaml(INPUTS / "specs" / file), name=name)
+
+
+def test_a_schedule_gets_a_retained_claim_and_a_job_that_binds_it():
+    result = with_backup(schedule="@daily", time_zone="Europe/Berlin", storage_class="slow", storage_size="20Gi")
+    spec = result.get("CronJob", "awx-backup")["spec"]
+    assert (spec["schedule"], spec["timeZone"], spec["concurrencyPolicy"]) == ("@daily", "Europe/Berlin", "Forbid")
+    assert spec["jobTemplate"]["spec"]["backoffLimit"] == 0
+    claim = result.get("PersistentVolumeClaim", "awx-backup-claim")
+    assert (claim["spec"]["storageClassName"], claim["spec"]["resources"]["requests"]["storage"]) == ("slow", "20Gi")
+    assert claim["metadata"]["labels"]["awx-gitops/retain"] == "true"
+    assert result.pod("awx-claim-check")["volumes"][0]["persistentVolumeClaim"]["claimName"] == "awx-backup-claim"
+
+
+def test_s3_needs_no_claim_and_may_leave_the_cluster():
+    result = from_spec({"gitops": {"registry": "mirror.example.com", "backup": {"s3": S3}}}, BUCKET)
+    assert not result.all("PersistentVolumeClaim")
+    assert config(result, "awx-backup", "backup")["s3"]["repository"] == "s3:https://s3.example.com/b/awx/prod"
+    assert result.pods()["awx-backup"]["metadata"]["labels"]["awx-gitops/role"] == "transfer"
+    assert all(c["image"].startswith("mirror.example.com/") for c in containers(result.pod("awx-backup")))
+    assert "bucket" not in config(result, "awx-secrets", "create-secrets")["secrets"]
+
+
+def test_a_backup_may_read_just_the_secrets_that_it_saves():
+    hosts = [{"hostname": "awx.example.com", "tls_secret": "tls"}]
+    result = from_spec({"ingress_hosts": hosts, "ldap_password_secret": "ldap", "gitops": {"backup": True}})
+    saved = config(result, "awx-backup", "backup")["saved"]
+    assert (saved["secret/tls"], saved["ldap"], saved["secret-key"]) == ("tls", "ldap", "awx-secret-key")
+    (rule,) = result.get("Role", "awx-backup")["rules"]
+    assert (rule["verbs"], rule["resourceNames"]) == (["get"], sorted(saved.values()))
+
+
+def test_projects_on_one_node_draw_the_backup_there():
+    result = from_spec({**PROJECTS, "gitops": {"backup": {"projects": True}}})
+    assert "podAffinity" in result.pod("awx-backup")["affinity"]
+    assert "affinity" not in from_spec({**PROJECTS, "gitops": {"backup": True}}).pod("awx-backup")
+
+
+def test_only_volume_init_runs_as_root():
+    result = from_spec({"gitops": {"backup": True, "backup_volume_init": True}})
+    assert result.container("awx-backup", "init-backups")["securityContext"]["runAsUser"] == 0
+    assert init_names(with_backup(), "awx-backup") == []
+
+
+def test_an_idle_stack_runs_nothing():
+    others = resource("AWXBackup"), resource("AWXRestore")
+    result = from_spec({"idle_deployment": True, "gitops": {"backup": {"before_migration": True}}}, *others)
+    assert not result.all("Job") and result.get("CronJob")["spec"]["suspend"]
+
+
+def test_the_longest_names_fit_and_stay_apart():
+    name = "a" * 39
+    others = [resource("AWXBackup", "b" * 100 + end, name) for end in "xy"] + [resource("AWXRestore", "r" * 99, name)]
+    options = {"backup": {"before_migration": True}, "database": {"upgrade_from": 13}}
+    names = [job["metadata"]["name"] for job in from_spec({"gitops": options}, *others, name=name).all("Job")]
+    assert len(set(names)) == 8 and max(map(len, names)) == 63
+
+
+def test_every_field_of_an_awxbackup_reaches_its_job():
+    backup = resource(
+        "AWXBackup",
+        backup_pvc="mine",
+        create_backup_pvc=True,
+        backup_storage_requirements="9Gi",
+        backup_resource_requirements={"limits": {"memory": "1Gi"}},
+        postgres_image="postgres",
+        postgres_image_version="15",
+        image_pull_policy="Always",
+        db_management_pod_node_selector="disk: big",
+        additional_labels=["team"],
+        pg_dump_suffix="--exclude-table-data 'main_jobevent*'",
+        use_db_compression=False,
+        precreate_partition_hours=0,
+        no_log=True,
+    )
+    backup["metadata"]["labels"] = {"team": "ops", "other": "x"}
+    result = from_spec({}, backup)
+    tools, options = result.container("awx-backup-one", "postgres-tools"), config(result, "awx-backup-one", "backup")
+    assert (tools["image"], tools["imagePullPolicy"]) == ("postgres:15", "Always")
+    assert tools["resources"] == {"limits": {"memory": "1Gi"}}
+    assert result.pod("awx-backup-one")["nodeSelector"] == {"disk": "big"}
+    assert result.get("Job", "awx-backup-one")["metadata"]["labels"].keys() & {"team", "other"} == {"team"}
+    assert options["dump_arguments"] == ["--compress=0", "--exclude-table-data", "main_jobevent*"]
+    assert options["partition_hours"] == 0 and result.warned("no_log", "no effect")
+    assert result.get("PersistentVolumeClaim", "mine")["spec"]["resources"]["requests"]["storage"] == "9Gi"
+
+
+def test_what_the_operator_has_done_is_not_done_again():
+    backup = resource("AWXBackup") | {"status": {"backupDirectory": "/backups/tower-1", "backupClaim": "old"}}
+    restore = resource("AWXRestore", backup_name="one", force_drop_db=True)
+    result = from_spec({}, backup, restore)
+    assert "awx-backup-one" not in result.pods()
+    assert config(result, "awx-restore-one", "restore").items() >= {"claim": "old", "backup": "tower-1"}.items()
+    assert "awx-restore-one" not in from_spec({}, backup, restore | {"status": {"restoreComplete": True}}).pods()
+
+
+@pytest.mark.parametrize(
+    ("spec", "others", "job"),
+    [
+        ({}, [resource("AWXRestore", backup_pvc="b")], "awx-restore-one"),
+        ({"old_postgres_configuration_secret": "old"}, [], "awx-import"),
+    ],
+)
+def test_secrets_and_setup_wait_for_a_restore_or_import(spec, others, job):
+    result, plain = from_spec(spec, *others), from_spec()
+    assert result.get("Job", job)["metadata"]["annotations"]["awx-gitops/restores"] == "true"
+    assert init_names(result, "awx-secrets") == ["create-database-secret", "await-data"]
+    assert config(result, "awx-secrets", "create-database-secret")["create"] == ["database"]
+    assert init_names(result, "awx-setup")[0] == "await-data"
+    assert result.all("Deployment") == plain.all("Deployment") and result.all("StatefulSet") == plain.all("StatefulSet")
+
+
+def test_a_restore_creates_no_given_or_database_secret_and_updates_nothing():
+    result = from_spec({}, resource("AWXRestore", backup_pvc="b"), secret("awx-admin-password", password="x"))
+    restorable = config(result, "awx-restore-one", "restore")["restorable"]
+    assert restorable.keys() == {"secret-key", "websocket", "receptor-ca", "work-signing"}
+    rules = result.get("Role", "awx-restore")["rules"]
+    assert {verb for rule in rules if rule["resources"] != ["pods"] for verb in rule["verbs"]} == {"get", "create"}
+
+
+@pytest.mark.parametrize(
+    ("options", "others", "words"),
+    [
+        ({"time_zone": "Mars/Olympus Mons"}, [], ["time_zone", "Europe/Berlin"]),
+        ({"keep": {"last": 0}}, [], ["keep.last", "from 1"]),
+        ({"projects": True}, [], ["projects_persistence: true"]),
+        ({"s3": S3, "claim": "c"}, [BUCKET], ["one place"]),
+        ({"s3": S3 | {"secret": None}}, [], ["s3.secret", "is required"]),
+        ({"s3": S3 | {"endpoint": "s3.example.com/b"}}, [], ["s3.endpoint", "URL"]),
+        ({"s3": S3}, [secret("bucket", AWS_ACCESS_KEY_ID="x")], ["no RESTIC_PASSWORD"]),
+        ({}, [resource("AWXBackup"), resource("AWXBackup")], ["given twice"]),
+        ({}, [resource("AWXBackup", deployment_name="other")], ["set it to awx"]),
+        ({}, [resource("AWXBackup", backup_pvc_namespace="other")], ["own namespace"]),
+        ({}, [resource("AWXBackup", pg_dump_suffix="| gzip")], ["no shell"]),
+        ({}, [resource("AWXBackup", pg_dump_suffix="-T 'a")], ["unclosed quote"]),
+        ({}, [resource("AWXBackup", pg_dump_suffix="--schema-only")], ["whole archive"]),
+        ({}, [resource("AWXRestore"), resource("AWXRestore", "two")], ["one AWXRestore at a time"]),
+        ({}, [resource("AWXRestore", backup_dir="/backups/../etc")], ["under /backups/"]),
+        ({}, [resource("AWXRestore", backup_dir="x", gitops={"s3": S3})], ["keep one of the two"]),
+        ({}, [resource("AWXRestore", gitops={"snapshot": "0123abcd"})], ["is for S3"]),
+    ],
+)
+def test_refusals(options, others, words):
+    assert with_backup(*others, **options).refused(*words)
+
+
+def test_a_restore_needs_a_source_and_no_rival():
+    assert from_spec({}, resource("AWXRestore")).refused("names no backup")
+    importing = {"old_postgres_configuration_secret": "old"}
+    assert from_spec(importing, resource("AWXRestore", backup_pvc="b")).refused("keep one of them")
+    assert from_spec({"old_postgres_configuration_secret": "awx-postgres-configuration"}).refused("stack's own")
+
+
+def test_an_upgrade_runs_both_servers_and_fences_the_old_one():
+    result = with_database(version=16, upgrade_from=15)
+    new, old = result.all("StatefulSet")
+    assert new["metadata"]["annotations"] == {"awx-gitops/upgrade-from": "15"} and "annotations" not in old["metadata"]
+    before = from_spec().get("StatefulSet")
+    assert {**old["spec"], "template": None} == {**before["spec"], "template": None}
+    server = result.container("awx-postgres-15", "postgres")
+    assert "postgresql-15" in server["image"] and server["args"][-1] == "default_transaction_read_only=on"
+    assert "args" not in result.container("awx-postgres-16", "postgres")
+    assert "postgresql-16" in result.container("awx-upgrade", "postgres-tools")["image"]
+    # The live Secret still names the old server, also once the option is gone.
+    for each in (result, with_database(version=16)):
+        assert config(each, "awx-web", "init-database")["database"]["overrides"] == {"host": "awx-postgres-16"}
+
+
+def test_the_old_image_keeps_its_variant():
+    spec = {"postgres_image": "postgres", "postgres_image_version": "16.4-alpine"}
+    result = with_database(spec, version=16, upgrade_from=15)
+    assert result.container("awx-postgres-15", "postgres")["image"] == "postgres:15-alpine"
+
+
+def test_upgrades_that_are_refused():
+    assert with_database(upgrade_from=15).refused("must be older")
+    assert with_database(upgrade_from=13, mode="external").refused("external database")
+    assert with_database({"postgres_image": "example.com/db:1"}, upgrade_from=13).refused("set upgrade_from_image")
+
+
+def test_input_postgres_13_secret():
+    file = INPUTS / "cases/postgres-13-secret.yaml"
+    assert from_file(file).refused("postgres-13-secret.yaml:5", "`upgrade_from: 13`")
+    given, awx = load_yaml(file)
+    result = with_database(awx["spec"], given, upgrade_from=13, upgrade_from_image="postgres:13")
+    assert result.container("awx-postgres-13", "postgres")["command"][-1] == "official"
+    assert config(result, "awx-upgrade", "upgrade-database")["database"]["overrides"] == {"host": "awx-postgres-15"}
+
+
+def test_input_backup_new_claim():
+    result = from_file(INPUTS / "cases/backup-new-claim.yaml")
+    assert result.get("PersistentVolumeClaim", "awx-backup-claim")["spec"]["storageClassName"] == "block"
+    assert result.pod("awx-backup-before-upgrade")["securityContext"]["fsGroup"] == 1000
+
+
+def test_input_restore_under_new_name():
+    file = INPUTS / "cases/restore-under-new-name.yaml"
+    assert from_file(file).refused("restore-under-new-name.yaml:15", "rename the AWX to awx-copy")
+    result = from_spec({}, load_yaml(file)[1], name="awx-copy")
+    names = [name for rule in result.get("Role", "awx-copy-restore")["rules"] for name in rule.get("resourceNames", ())]
+    assert "awx-copy-secret-key" in names and all(name.startswith("awx-copy-") for name in names)
+
+
+def test_input_backup_own_postgres_image():
+    result = beside_an_awx("backup-own-postgres-image.yaml", "awx")
+    assert result.warned("PostgreSQL 14's programs") and result.warned("clean_backup_on_delete")
+    assert "postgresql-15" in result.container("awx-backup-awxbackup-2024-01-15", "postgres-tools")["image"]
+    assert not result.all("PersistentVolumeClaim")
+
+
+def test_input_backup_and_forced_restore():
+    result = beside_an_awx("backup-and-forced-restore.yaml", "awx-app")
+    backup, restore = (base_name(result.components[part][0]) for part in ("backup", "restore"))
+    options = config(result, restore, "restore")
+    assert options["force"] and options["after"] == [config(result, backup, "backup")["record"]]
+
+
+def test_input_restore_from_directory():
+    options = config(
+        beside_an_awx("restore-from-directory.yaml", "site"), "site-restore-awxrestore-20240115", "restore"
+    )
+    assert (options["claim"], options["backup"]) == ("backups", "tower-openshift-backup-2024-01-15-10:20:30")
