@@ -48,7 +48,7 @@ VALUES = {
     ".*(_secure|_enabled|_disabled|_mode|_privileged|_persistence|_volume_init)|idle_deployment": True,
     ".*pull_policy": "Never",
     ".*_version": "77.0.0",
-    ".*image": "r.example.com/other:7",
+    ".*image": "r.example.com/other",
     ".*_schedule": "7 * * * *",
     ".*(_size|_connections)(?<!storage_size)(?<!claim_size)": 2048,
     ".*_size": "7Gi",

@@ -147,4 +147,6 @@ def run_settings(result, secrets=None, key="settings", environ=None):
     with mock.patch.dict(sys.modules, modules), mock.patch.dict(os.environ, environ or {}):
         for name in (key, "credentials.py", "execution_environments.py", "ldap.py"):
             exec(result.config(name), scope)
+    if not scope["AWX_TASK_ENV"]:
+        del scope["AWX_TASK_ENV"]
     return {name: value for name, value in scope.items() if name[0].isupper() and not callable(value)}

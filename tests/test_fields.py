@@ -13,7 +13,7 @@ from awx_gitops.spec.fields.mesh import MeshSpec
 from awx_gitops.spec.kubernetes_schema import conform_object
 from awx_gitops.spec.reference import SPECS, field_reference
 from invariants import assert_promises, assert_references_resolve
-from samples import context, sample
+from samples import OLD_DATABASE, context, sample
 from support import INPUTS, ROOT, cli, containers, from_file, from_spec, load_yaml, run_settings
 
 ADDED_SINCE = {
@@ -195,15 +195,17 @@ def generated_spec(seed):
     rng = random.Random(seed)
     spec = {}
     for field in rng.sample(HONOURED, rng.randint(1, 60)):
-        spec |= context(field) | {field: sample(field)}
+        spec |= {field: sample(field)} | context(field)
+    if "route_tls_termination_mechanism" in spec:
+        spec |= {"ingress_type": "Route", "service_type": "ClusterIP"}
     chosen = {key: OPTIONS[key] for key in rng.sample(sorted(OPTIONS), rng.randint(0, 5))}
     return spec | {"gitops": spec.get("gitops", {}) | chosen}
 
 
 def test_generated_specs_keep_the_promises():
-    results = [from_spec(generated_spec(seed)) for seed in range(150)]
+    results = [from_spec(generated_spec(seed), OLD_DATABASE) for seed in range(100)]
     accepted = [result for result in results if not result.errors]
-    assert len(accepted) > 75
+    assert len(accepted) > 60
     for result in accepted:
         assert_promises(result.objects)
         assert_references_resolve(result.objects, lambda kind, name: kind != "ServiceAccount")

@@ -65,7 +65,7 @@ DIFFERENCES = {
         "ingress-legacy Deployment/N-task container init-database mount /awx_devel",
         "ingress-legacy * container init-projects image",
         "* * container init-* env MY_POD_NAME",
-        "mesh* Deployment/hop-* container * mount /etc/receptor/tls/ca/mesh-CA.key",
+        "mesh* Deployment/hop-* container * mount /etc/receptor/tls/ca/mesh-CA.*",
     ],
     "Settings files": [
         "* Job/N-setup container * mount /etc/tower/SECRET_KEY",
@@ -94,7 +94,6 @@ DIFFERENCES = {
         "images-resources Job/N-setup container migration-job imagePullPolicy",
         "mesh* Deployment/hop-* container * resources",
         "mesh Deployment/hop-traefik imagePullSecrets",
-        "mesh Deployment/hop-nginx topologySpreadConstraints",
     ],
     "Several replicas": [
         "ingress-legacy Deployment/* topologySpreadConstraints",
@@ -265,7 +264,7 @@ def settings_facts(folder, result):
     if result.all("Job") and any("secrets" in job["metadata"]["name"] for job in result.all("Job")):
         variables = result.container(f"{result.stack.name}-secrets", "create-secrets")["env"]
         created |= json.loads(variables[0]["value"]).get("new_database", {})
-    ours = json.loads(json.dumps(run_settings(result, given[0] if given else created)))
+    ours = json.loads(json.dumps(run_settings(result, given[0] if given else created), default=str))
     ours["DATABASES"]["default"]["PASSWORD"] = "<value>"
     for name, value in theirs.items():
         # Secret values, and LDAP's objects, are recorded only as descriptions.

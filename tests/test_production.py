@@ -134,7 +134,8 @@ def test_reloader_watches_just_the_secrets_that_a_pod_uses():
 
 def test_one_registry_moves_every_image(tmp_path):
     text = (ROOT / "examples/stacks/cloudnative-pg.yaml").read_text()
-    more = "  bundle_cacert_secret: ca\n  gitops:\n    registry: mirror.example.com:5000/all\n    backup: {schedule: '@daily'}\n"
+    more = "  bundle_cacert_secret: ca\n  gitops:\n    registry: mirror.example.com:5000/all\n"
+    more += "    backup: {schedule: '@daily'}\n"
     (tmp_path / "a.yaml").write_text(text.replace("  gitops:\n", more))
     listed = CliRunner().invoke(main, ["images", str(tmp_path / "a.yaml")]).stdout.splitlines()
     assert listed == [
@@ -149,6 +150,12 @@ def test_one_registry_moves_every_image(tmp_path):
     assert not any(host in output for host in ("quay.io", "docker.io", "ghcr.io"))
 
 
+def without_nulls(schema):
+    if isinstance(schema, dict):
+        return {key: without_nulls(value) for key, value in schema.items() if value is not None}
+    return schema
+
+
 def test_custom_objects_fit_their_upstream_schemas(reference, tmp_path):
     crds = (crd["spec"] for file in (reference / "crds").glob("*.yaml") for crd in load_yaml(file))
     schemas = {
@@ -160,7 +167,7 @@ def test_custom_objects_fit_their_upstream_schemas(reference, tmp_path):
     checked = set()
     for found in (found for file in tmp_path.glob("*/*.yaml") for found in load_yaml(file)):
         if schema := schemas.get((found["apiVersion"], found["kind"])):
-            jsonschema.Draft4Validator(schema).validate(found)
+            jsonschema.Draft4Validator(without_nulls(schema)).validate(found)
             checked.add(found["kind"])
     assert checked == {"Application", "Kustomization", "Route", "HTTPRoute", "Certificate", "ServiceMonitor", "Cluster"}
 

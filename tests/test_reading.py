@@ -10,7 +10,8 @@ from support import from_file, from_spec, run_settings, secret
 HEAD = "apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata:\n  name: awx\nspec:\n"
 CLEAN = (
     HEAD
-    + "  admin_user: józef\n  web_replicas: 2\n  task_replicas: 2\n  tolerations: |\n    - key: a\n      operator: Exists\n"
+    + "  admin_user: józef\n  web_replicas: 2\n  task_replicas: 2\n"
+    + "  tolerations: |\n    - key: a\n      operator: Exists\n"
 )
 DIGEST = "sha256:" + "ab" * 32
 
@@ -238,7 +239,14 @@ def test_a_mount_may_name_a_volume_that_only_the_operators_pod_had():
     assert "awx-ldap-cacert" in [volume["name"] for volume in from_spec(spec).pod("awx-task")["volumes"]]
 
 
-DEFAULTS = "spec:\n  replicas: 2\n  admin_user: ops\n  web_resource_requirements:\n    limits: {cpu: 2}\n    requests: {cpu: 1}\n"
+DEFAULTS = """\
+spec:
+  replicas: 2
+  admin_user: ops
+  web_resource_requirements:
+    limits: {cpu: 2}
+    requests: {cpu: 1}
+"""
 
 
 def test_defaults_merge_under_a_stack(read):

@@ -1,6 +1,7 @@
 """From paths to files: read and check every stack, then synthesize them, then write."""
 
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -39,6 +40,8 @@ def build_stacks(paths: Sequence[Path], warn: Callable[[Problem], None] = _print
 
 
 def render_stacks(built: Built) -> Iterator[Files]:
+    if not shutil.which(os.environ.get("JSII_NODE", "node")):
+        raise SpecError([Problem("Node is not on the PATH, and cdk8s runs on it; install Node 20 or later")])
     from .delivery.render import render  # This starts Node.
 
     for stack, components in built:

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..spec.images import Reference
 from ..spec.problems import Json
 from ..spec.stack import Stack
-from ..spec.types import is_label_value
 from .availability import keep_together, spread
 from .config import config_file, django_mounts
 from .nginx import CERTIFICATE_FOLDER
-from .objects import compact, manifest, selector
+from .objects import compact, manifest, selector, version_label
 from .pod import Pod, env_list, field_env
 from .programs import run_program
 from .projects import prepare_projects, projects_mount
@@ -72,8 +70,7 @@ class AwxPod(Pod):
         self.role, self.name = role, f"{stack.name}-{role}"
         super().__init__(stack, self.name, role, account=stack.name, token=role == "task")
         spec = stack.spec
-        if is_label_value(tag := Reference.parse(stack.images.awx).tag):
-            self.labels["app.kubernetes.io/version"] = tag
+        self.labels |= version_label(stack)
         self.annotations["kubectl.kubernetes.io/default-container"] = self.name
         self.annotations |= getattr(spec, f"{role}_annotations") or spec.annotations
         spread(self, role)

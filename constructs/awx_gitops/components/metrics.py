@@ -3,7 +3,7 @@
 from ..spec.problems import Json
 from ..spec.stack import Stack
 from .config import django_mounts
-from .objects import claim, job, manifest
+from .objects import NAME_LABEL, claim, job, manifest, version_label
 from .pod import Pod, env_list
 from .programs import database_client_extras
 from .projects import GROUP
@@ -16,6 +16,7 @@ _GATHER = ["metrics-utility", "gather_automation_controller_billing_data", "--sh
 def _cron_job(stack: Stack, part: str, schedule: str, command: list[str], target: str, results: list[Mount]) -> Json:
     spec, name = stack.spec, f"{stack.name}-metrics-utility-{part}"
     pod = Pod(stack, name, "transfer")
+    pod.labels |= version_label(stack)
     if results:
         pod.own_volumes(GROUP)
     sources = [
@@ -51,7 +52,7 @@ def _cron_job(stack: Stack, part: str, schedule: str, command: list[str], target
         "concurrencyPolicy": "Forbid",
         "jobTemplate": {"spec": {"backoffLimit": 2, "template": pod.template()}},
     }
-    return manifest(stack, "batch/v1", "CronJob", name, spec=body)
+    return manifest(stack, "batch/v1", "CronJob", name, labels={NAME_LABEL: name}, spec=body)
 
 
 def _binder(stack: Stack, results: list[Mount]) -> Json:

@@ -5,8 +5,10 @@ import json
 from typing import Any
 
 from ..spec.documents import group_of
+from ..spec.images import Reference
 from ..spec.problems import Json
 from ..spec.stack import Stack
+from ..spec.types import is_label_value
 
 # Group, kind, namespace and name.
 Identity = tuple[str, str, str, str]
@@ -55,6 +57,11 @@ def common_labels(stack: Stack) -> dict[str, str]:
     }
     del labels[NAME_LABEL]
     return labels
+
+
+def version_label(stack: Stack) -> dict[str, str]:
+    tag = Reference.parse(stack.images.awx).tag
+    return {"app.kubernetes.io/version": tag} if is_label_value(tag) else {}
 
 
 def retained_labels(stack: Stack) -> dict[str, str]:
@@ -153,6 +160,8 @@ def job(stack: Stack, name: str, template: Json, **spec: Any) -> Json:
 
 
 def pod_template(workload: Json) -> Json | None:
+    if group_of(workload) not in ("apps", "batch"):
+        return None
     spec = workload.get("spec") or {}
     if workload["kind"] == "CronJob":
         spec = spec.get("jobTemplate", {}).get("spec", {})

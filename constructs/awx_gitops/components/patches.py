@@ -8,15 +8,28 @@ from ..spec.problems import FieldPath, Json, SpecError, dotted
 from ..spec.secrets import is_encrypted
 from ..spec.stack import Stack
 from ..spec.yaml_reader import plain
-from .objects import describe
+from .objects import containers_of, describe, pod_template
 from .promises import broken_promises
+
+
+def _pod_fault(workload: Json) -> str | None:
+    """What the schema allows, but the API server does not."""
+    template = pod_template(workload)
+    if not template or not template["spec"]["containers"]:
+        return "has no containers; keep its spec"
+    claims = (claim.get("metadata", {}) for claim in workload["spec"].get("volumeClaimTemplates", ()))
+    volumes = {volume.get("name") for volume in (*template["spec"].get("volumes", ()), *claims)}
+    mounted = {mount["name"] for container in containers_of(template) for mount in container.get("volumeMounts", ())}
+    if missing := sorted(mounted - volumes):
+        return f"mounts {', '.join(missing)}, but has no such volume; add it in the same patch"
+    return None
 
 
 def _apply(stack: Stack, where: FieldPath, operations: list[Operation], found: Json) -> Json | None:
     import jsonpatch  # Most stacks have no patches.
     import jsonpointer
 
-    patched = plain(found)
+    patched: Json = plain(found)
     for index, operation in enumerate(operations):
         step = operation.model_dump(by_alias=True, exclude_unset=True)
         try:
@@ -42,6 +55,8 @@ def _apply(stack: Stack, where: FieldPath, operations: list[Operation], found: J
             stack.error(where, f"leaves {describe(found)} invalid at {dotted(problem.path)}: {problem.message}")
         return None
     broken = [promise for promise in broken_promises(patched, found) if promise not in broken_promises(found)]
+    if pod_template(found) and (fault := _pod_fault(patched)):
+        broken.append(fault)
     for promise in broken:
         stack.error(where, f"with it, {describe(found)} {promise}")
     return None if broken else patched

@@ -34,7 +34,7 @@ def _outlives(found: Json) -> Iterator[str]:
         or annotations.keys() & {_HOOK, "helm.sh/hook"}
     ):
         yield "could be deleted and made again; remove its force, replace or hook annotation"
-    if kind == "Secret" and not keys_of(found):
+    if (found["apiVersion"], kind) == ("v1", "Secret") and not keys_of(found):
         yield "has no data, and would wipe the live Secret; give it its data"
     target = _at(found, "spec", "target")
     if kind == "ExternalSecret" and (
@@ -48,6 +48,11 @@ def _outlives(found: Json) -> Iterator[str]:
 
 def _is_immutable(found: Json) -> bool:
     return any(part.get("immutable") for part in (found, _at(found, "spec", "target"), _at(found, "spec", "template")))
+
+
+def _claim_templates(found: Json) -> set[str]:
+    claims = _at(found, "spec").get("volumeClaimTemplates", ()) if found["apiVersion"] == "apps/v1" else ()
+    return {_at(claim, "metadata").get("name", "") for claim in claims}
 
 
 def _against_original(found: Json, original: Json) -> Iterator[str]:
@@ -65,6 +70,8 @@ def _against_original(found: Json, original: Json) -> Iterator[str]:
         yield "would be left behind when the stack is deleted; remove the protection"
     if new_options & {"Force=true"}:
         yield "would be made again at every sync; remove Force=true"
+    if _claim_templates(original) - _claim_templates(found):
+        yield "would lose its claim, and start with no data; keep its claim template"
     if _is_immutable(original) and not _is_immutable(found):
         yield "could be overwritten; leave it immutable"
     for label in (INSTANCE_LABEL, NAME_LABEL):
@@ -79,7 +86,7 @@ def broken_promises(found: Json, original: Json | None = None) -> list[str]:
         *(_outlives(found) if is_retained(found) else ()),
         *(_against_original(found, original) if original else ()),
     ]
-    claims = spec.get("volumeClaimTemplates", ()) if kind == "StatefulSet" else ()
+    claims = spec.get("volumeClaimTemplates", ()) if found["apiVersion"] == "apps/v1" else ()
     if metadata.get("ownerReferences") or any(_at(claim, "metadata").get("ownerReferences") for claim in claims):
         broken.append("has an owner, and would be deleted with it; remove ownerReferences")
     if metadata.get("finalizers"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..components.extras import is_retained
 from ..components.objects import describe, pod_template
 from ..delivery.output import Files, stack_of
-from .immutable import refused_changes
+from .immutable import growth, refused_changes
 from .installed import Installed
 from .stranding import Hazard, stranded_data
 
@@ -22,6 +22,7 @@ class StackPlan:
     may_migrate: bool = False
     replaces_data: bool = False
     retained: list[str] = field(default_factory=list)
+    grown: list[str] = field(default_factory=list)
     unsafe: list[Hazard] = field(default_factory=list)
 
 
@@ -36,6 +37,8 @@ def _compare(name: str, old: Installed, new: Installed) -> StackPlan:
             plan.added.append(describe(found))
         elif before != found:
             plan.changed.append(describe(found))
+            if growth(before, found) > 0:
+                plan.grown.append(found["metadata"]["name"])
             plan.unsafe += [Hazard("immutable", what, remedy) for what, remedy in refused_changes(before, found)]
             runs_pods = (
                 found["kind"] in ("Deployment", "StatefulSet", "DaemonSet") and before["spec"].get("replicas") != 0

@@ -25,6 +25,7 @@ def _lines(plan: StackPlan, quote: Callable[[str], str]) -> dict[str, str]:
         "add": _grouped(plan.added, quote),
         "change": _grouped(plan.changed, quote),
         "remove": _grouped(plan.removed, quote),
+        "grow": f"{', '.join(map(quote, plan.grown))}, if the storage class allows it" if plan.grown else "",
         "restart": ", ".join(map(quote, plan.restarts)) or "no pods",
         "run": jobs,
         "data": "a Job replaces the database's contents, unless it has run before" if plan.replaces_data else "",

@@ -12,7 +12,7 @@ from ..spec.secrets import is_encrypted
 _RECREATE = "delete the live object just before you merge; it is then made anew"
 _ORPHAN = (
     "change the live claim by hand, then delete the StatefulSet with --cascade=orphan just before you merge "
-    "(see 'Growing the database volume' in the manual)"
+    "(see docs/changes.md)"
 )
 _OWN_NAME = "give the changed object another name"
 _CLAIM = "add a new claim, copy the data, and only then stop using the old one"
@@ -71,6 +71,12 @@ def stored_data(found: Json) -> Json:
     return {**(found.get("data") or {}), **(found.get("binaryData") or {}), **written}
 
 
+def growth(old: Json, new: Json) -> int:
+    """By how many bytes a claim grows."""
+    before, after = (parse_quantity(_at(found, "spec.resources.requests.storage")) for found in (old, new))
+    return int(after - before) if new["kind"] == "PersistentVolumeClaim" and before and after else 0
+
+
 def refused_changes(old: Json, new: Json) -> Iterator[tuple[str, str]]:
     """What would be refused, and the safe way to do it."""
     kind, name = new["kind"], describe(new)
@@ -82,10 +88,8 @@ def refused_changes(old: Json, new: Json) -> Iterator[tuple[str, str]]:
         readable = not is_encrypted(old) and not is_encrypted(new)
         if not new.get("immutable") or (readable and stored_data(old) != stored_data(new)):
             yield f"{name} is immutable", _OWN_NAME
-    if kind == "PersistentVolumeClaim":
-        before, after = (parse_quantity(_at(found, "spec.resources.requests.storage")) for found in (old, new))
-        if before and after and after < before:
-            yield f"{name} cannot shrink", _CLAIM
+    if growth(old, new) < 0:
+        yield f"{name} cannot shrink", _CLAIM
     if kind == "Service":
         if (_at(old, "spec.clusterIP") == "None") != (_at(new, "spec.clusterIP") == "None") or (
             _at(old, "spec.clusterIP") and _at(new, "spec.clusterIP") not in (None, _at(old, "spec.clusterIP"))

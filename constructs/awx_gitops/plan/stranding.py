@@ -24,7 +24,7 @@ def _database(old: Json | None, new: Json | None) -> Findings:
     if not old or not new:
         if old or new:
             modes = "statefulset to external" if old else "external to statefulset"
-            remedy = "name the present database in old_postgres_configuration_secret, so that it is imported"
+            remedy = "back up first, and add an AWXRestore of that backup to the same commit"
             yield f"the database mode changes from {modes}, and the data stays behind", remedy
         return
     before, after = database_major(old), database_major(new)
@@ -59,7 +59,7 @@ def _key_content(given: Json) -> object:
 def _secret_key(old: Installed, new: Installed) -> Findings:
     before, after = old.given_key, new.given_key
     same_value = bool(before and after and _key_content(before) == _key_content(after))
-    remedy = "go on only if it is the same key, or if you follow 'Rotating' in the manual's page on secrets"
+    remedy = "go on only if it is the same key, or if you follow the rotation in docs/secrets.md"
     if old.key_secret != new.key_secret and not same_value:
         yield f"the secret key now comes from {new.key_secret}, not {old.key_secret}", remedy
     elif after and not before:

@@ -137,4 +137,4 @@ def passed_through(document: Document, namespace: str, report: Report) -> Docume
     if is_encrypted(document.data):
         manifest["sops"] = plain(document.data["sops"])
     result = Document(manifest, document.locations)
-    return result if document.kind != "Secret" or _check_secret(result, report) else None
+    return result if (group_of(manifest), document.kind) != ("", "Secret") or _check_secret(result, report) else None

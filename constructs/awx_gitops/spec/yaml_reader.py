@@ -18,6 +18,7 @@ MAX_DEPTH = 64
 MAX_VALUES = 100_000
 MAX_EXPANDED_BYTES = 2 * MAX_BYTES
 
+_TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep; flatten it"
 _Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _BOOLEANS = {
@@ -105,7 +106,7 @@ class _Reader:
         self.values += 1
         self.size += len(value) if isinstance(value, str) else 0
         if len(path) > MAX_DEPTH:
-            raise self.stop(event, path, f"nested more than {MAX_DEPTH} levels deep; flatten it")
+            raise self.stop(event, path, _TOO_DEEP)
         if self.values > MAX_VALUES or self.size > MAX_EXPANDED_BYTES:
             limits = f"{MAX_VALUES:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
             raise self.stop(event, path, f"more than {limits} once aliases are expanded; split the file")
@@ -167,6 +168,8 @@ def _syntax_problem(error: yaml.YAMLError, source: bytes | str, file: str) -> Pr
     if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
         return Problem("not text, or has control characters; save it as UTF-8", (), Location(file, 1))
     found = error.problem_mark.line
+    if "nesting" in (error.problem or ""):  # libyaml looks ahead, and may notice first.
+        return Problem(_TOO_DEEP, (), Location(file, found + 1))
     lines = (source.decode(errors="replace") if isinstance(source, bytes) else source).splitlines()
     remedy = "check the indentation and quotes here and just above"
     if _TEMPLATE_SLOT.search("".join(lines[found : found + 1])):
