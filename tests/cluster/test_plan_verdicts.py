@@ -7,10 +7,10 @@ import secrets
 
 from harness import wait_for
 from harness.cluster import run
-from support import ROOT, from_spec, secret
 
 from awx_gitops.delivery.yaml_writer import to_yaml
 from awx_gitops.plan import make_plan
+from support import ROOT, from_spec, secret
 
 BALANCED = {"service_type": "LoadBalancer", "loadbalancer_class": "example.com/a"}
 BASE = BALANCED | {"projects_persistence": True, "idle_deployment": True}
