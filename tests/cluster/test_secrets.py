@@ -1,145 +1,167 @@
-"""`awx-gitops secrets` and the synthesized Secrets, against the real sops, kubeseal, flux and CRDs."""
+"""Secrets that are lost, wrong, awkward, or in the way of a sync."""
 
+import base64
 import json
-import os
+import re
 
 import pytest
-import yaml
-from cryptography.hazmat.primitives import serialization
-from harness.cluster import run
-from secret_tools import AgeKey, values_of
+from harness import Stack, wait_for
+from harness.arguments import recorded_arguments
+from harness.delivery import ArgoCd
+from harness.faults import has_started, wait_for_log, wait_for_refusal
+from harness.manual import run_documented
+from harness.promises import assert_retained, delete_and_check, live, retained
 
-from awx_gitops.runtime.secret_values import new_values
-from awx_gitops.spec.secrets import ROLES
-
-NAMES = {f"awx-{suffix}": set(keys) for _, suffix, keys in ROLES.values()}
-
-
-class Repository:
-    def __init__(self, root, namespace):
-        self.root, self.folder, self.output = root, root / "stacks/prod", root / "dist/prod"
-        self.folder.mkdir(parents=True)
-        metadata = {"name": "awx", "namespace": namespace.name}
-        spec = {"gitops": {"flux": True, "database": {"mode": "statefulset"}}}
-        resource = {"apiVersion": "awx.ansible.com/v1beta1", "kind": "AWX", "metadata": metadata, "spec": spec}
-        (self.folder / "awx.yaml").write_text(yaml.safe_dump(resource))
-        (root / "tmp").mkdir()
-
-    def cli(self, *arguments, **options):
-        return run("awx-gitops", *arguments, cwd=self.root, env=os.environ | {"TMPDIR": f"{self.root}/tmp"}, **options)
-
-    def given(self):
-        return list(yaml.safe_load_all((self.output / "given-secrets.k8s.yaml").read_text()))
-
-    def assert_nowhere(self, secrets):
-        everything = b"".join(file.read_bytes() for file in self.root.rglob("*") if file.is_file())
-        for secret in secrets:
-            for key, value in values_of(secret).items():
-                if len(value) >= 32:
-                    assert value.encode() not in everything and secret["data"][key].encode() not in everything
+KEY, DATABASE = "awx-secret-key", "awx-postgres-configuration"
 
 
-@pytest.fixture
-def repository(tmp_path, namespace):
-    return Repository(tmp_path / "repository", namespace)
+def put_key(stack: Stack, name: str, value: str) -> None:
+    data = {"secret_key": base64.b64encode(value.encode()).decode()}
+    stack.namespace.apply({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "data": data})
 
 
-def assert_lasting(metadata):
-    assert "ownerReferences" not in metadata
-    assert metadata["annotations"]["argocd.argoproj.io/sync-options"] == "Prune=false,Delete=false"
-    assert metadata["annotations"]["kustomize.toolkit.fluxcd.io/prune"] == "disabled"
+@pytest.mark.parametrize(("via", "image"), [("argocd", "postgres"), ("kubectl", "postgres_official")])
+def test_a_lost_database_password_heals(stack, namespace, images, image):
+    stack.use_image(getattr(images, image), "postgres_image")
+    awx = stack.install()
+    awx.store_credential("kept")
+    passwords = [namespace.secret(DATABASE)["password"]]
+
+    delete_and_check(stack)
+    namespace.kubectl("delete", "secret", DATABASE)
+    assert stack.install().can_log_in()
+    passwords.append(namespace.secret(DATABASE)["password"])
+
+    namespace.kubectl("delete", "secret", DATABASE)
+    run_documented(stack, "The database password is lost")
+    assert stack.install().can_log_in()
+    assert awx.read_credential() == "kept"
+    assert len({*passwords, namespace.secret(DATABASE)["password"]}) == 3
 
 
-def assert_complete(secrets):
-    by_name = {secret["metadata"]["name"]: secret for secret in secrets}
-    assert {name: set(secret["data"]) - {"type"} for name, secret in by_name.items()} == NAMES
-    assert {name for name, secret in by_name.items() if secret.get("immutable")} == {"awx-secret-key"}
-    for secret in secrets:
-        assert_lasting(secret["metadata"])
+@pytest.mark.parametrize("via", ["kubectl-server-side", "argocd"])
+def test_awx_starts_only_with_its_own_key(stack, namespace):
+    argo = stack.delivery if isinstance(stack.delivery, ArgoCd) else None
+    awx = stack.install()
+    awx.store_credential("kept")
+    key, kept = namespace.secret(KEY)["secret_key"], retained(namespace)
 
-
-def accepted_by_server(namespace, objects):
-    """As stored, so without any field that the real CRD lacks."""
-    listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
-    flags = ("--dry-run=server", "--validate=strict", "--output=json")
-    return json.loads(namespace.kubectl("apply", "--server-side", *flags, "-f-", input=listing).stdout)["items"]
-
-
-def test_sops(repository, namespace):
-    key, other = AgeKey(), AgeKey()
-    (repository.root / ".sops.yaml").write_text("creation_rules: [{path_regex: elsewhere, age: nobody}]")
-    repository.cli("secrets", "stacks/prod", "--new", "--age", key.recipient, "--age", other.recipient)
-    assert not repository.cli("synth").stderr
-    repository.cli("synth", "--check")
-    secrets = [key.decrypt(file.read_text(), "--ignore-mac") for file in repository.output.glob("secret-*.yaml")]
-    assert_complete(secrets)
-    for secret in secrets:
-        source = repository.folder / f"{secret['metadata']['name']}.sops.yaml"
-        assert other.decrypt(source.read_text())["data"] == secret["data"]
-    repository.assert_nowhere(secrets)
-    accepted_by_server(namespace, secrets)
-
-    # Flux decrypts what kustomize has built.
-    built = yaml.safe_load_all(run("kustomize", "build", repository.output).stdout)
-    (encrypted,) = (found for found in built if found["metadata"]["name"] == "awx-secret-key")
-    assert key.decrypt(yaml.safe_dump(encrypted), "--ignore-mac") in secrets
-    _, kustomization = yaml.safe_load_all((repository.root / "dist/flux/prod.yaml").read_text())
-    assert kustomization["spec"]["decryption"] == {"provider": "sops", "secretRef": {"name": "sops-age"}}
-    file = repository.root / "kustomization.json"
-    file.write_text(json.dumps(kustomization))
-    flags = ("--path", repository.output, "--kustomization-file", file, "--dry-run")
-    assert run("flux", "build", "kustomization", "prod", *flags).stdout.count("\nkind: Secret\n") == 6
-
-
-@pytest.mark.parametrize(
-    ("rule", "works"),
-    [("--encrypted-regex=^(data|stringData)$", True), ("--unencrypted-regex=^(apiVersion|kind|metadata)$", False)],
-)
-def test_a_users_own_sops_file_decrypts_or_is_refused(repository, rule, works):
-    key, value = AgeKey(), "two\nlines: ${x} é"
-    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "awx-secret-key"}}
-    plain = yaml.safe_dump(secret | {"stringData": {"secret_key": value}})
-    formats = ("--input-type=yaml", "--output-type=yaml")
-    encrypted = run("sops", "--encrypt", f"--age={key.recipient}", rule, *formats, "/dev/stdin", input=plain).stdout
-    (repository.folder / "key.yaml").write_text(encrypted)
-    result = repository.cli("synth", check=works)
-    if works:
-        emitted = (repository.output / "secret-awx-secret-key.k8s.yaml").read_text()
-        assert key.decrypt(emitted, "--ignore-mac")["stringData"] == {"secret_key": value}
+    stack.add_secret(KEY, secret_key="another key")
+    stack.synth()
+    if argo:
+        argo.apply()
+        wait_for(lambda: "immutable" in json.dumps(argo.application()["status"]["operationState"]), "a failed sync")
     else:
-        assert result.returncode == 1 and "would make sops fail on immutable" in result.stderr
+        assert "immutable" in stack.delivery.apply(check=False)
+    assert_retained(namespace, kept)
+    stack.documents.clear()
+    stack.install()
+
+    delete_and_check(stack)
+    namespace.kubectl("delete", "secret", KEY)
+    stack.apply()
+    for part in ("secrets", "web", "task"):
+        wait_for_refusal(stack, part, f"{KEY} with its secret key is missing", "Create that Secret again")
+    assert not namespace.get("secret", KEY)
+
+    # A commit lands while both Jobs wait.
+    waiting = namespace.names("jobs")
+    stack.spec["admin_email"] = "changed@example.com"
+    stack.apply()
+    wanted = {job["metadata"]["name"] for job in stack.objects("Job")}
+    assert wanted != waiting
+    wait_for(lambda: namespace.names("jobs") == (wanted if argo else wanted | waiting), "the new setup Job")
+
+    if argo:
+        put_key(stack, KEY, "a wrong key")
+    else:
+        stack.add_secret(KEY, secret_key="a wrong key")
+        stack.apply()
+    for part in ("setup", "web", "task"):
+        wait_for_refusal(stack, part, "decrypts nothing in this database", "Put the original key back")
+    assert not has_started(stack, "web") and not has_started(stack, "task")
+
+    if argo:
+        put_key(stack, KEY, key)
+    else:
+        # A key from Git is immutable, so the right one comes under another name, as the refusal says.
+        stack.add_secret("original-key", secret_key=key)
+        stack.spec["secret_key_secret"] = "original-key"
+        stack.apply()
+    stack.wait_ready()
+    assert awx.read_credential() == "kept"
 
 
-def test_sealed_secrets(repository, namespace, tmp_path, reference):
-    pair = new_values("receptor-ca", "sealer")
-    for name, content in pair.items():
-        (tmp_path / name).write_bytes(content)
-    repository.cli("secrets", "stacks/prod", "--new", "--sealed", tmp_path / "tls.crt")
-    assert not repository.cli("synth").stderr
-    # This runs the controller's own code for making the Secret.
-    unseal = ("kubeseal", "--recovery-unseal", "--recovery-private-key", tmp_path / "tls.key")
-    stored = accepted_by_server(namespace, repository.given())
-    secrets = [json.loads(run(*unseal, input=json.dumps(sealed)).stdout) for sealed in stored]
-    assert_complete(secrets)
-    assert all(secret["metadata"]["annotations"]["sealedsecrets.bitnami.com/managed"] == "true" for secret in secrets)
-    repository.assert_nowhere(secrets)
+def test_a_new_key_can_be_accepted(stack, namespace):
+    stack.spec["task_replicas"] = 0
+    awx = stack.install()
+    awx.store_credential("lost")
+    awx.python("from awx.conf.models import Setting; Setting.objects.create(key='REDHAT_PASSWORD', value='lost')")
+    old = namespace.secret(KEY)
+    delete_and_check(stack)
+    namespace.kubectl("delete", "secret", KEY)
 
-    unhardened = (repository.folder / "awx-secret-key.sealed.yaml").read_text()
-    assert json.loads(run(*unseal, input=unhardened).stdout)["metadata"]["ownerReferences"]
+    stack.spec["gitops"] = {"accept_new_secret_key": True}
+    stack.apply()
+    logs = wait_for_log(stack, "setup", "REDHAT_PASSWORD")
+    assert not has_started(stack, "web")
+    awx.sql(re.search(r"DELETE FROM .*?;", logs)[0])
+    stack.wait_ready()
+    assert namespace.secret(KEY) != old
+    assert awx.can_log_in()
+    awx.store_credential("entered again", name="new")
+    assert awx.read_credential("new") == "entered again"
 
 
-def test_external_secrets(repository, namespace, reference):
-    entry = json.loads(repository.cli("secrets", "stacks/prod", "--new", "--store", "ClusterSecretStore/v").stdout)
-    assert not repository.cli("synth").stderr
-    secrets = []
-    for external in accepted_by_server(namespace, repository.given()):
-        spec, target = external["spec"], external["spec"]["target"]
-        assert (target["creationPolicy"], target["deletionPolicy"]) == ("Orphan", "Retain")
-        assert spec["secretStoreRef"] == {"kind": "ClusterSecretStore", "name": "v"}
-        data = {each["secretKey"]: entry.pop(each["remoteRef"]["property"]) for each in spec["data"]}
-        metadata = target["template"]["metadata"] | {"name": external["metadata"]["name"]}
-        secrets.append({"metadata": metadata, "data": data, "immutable": target.get("immutable")})
-    assert_complete(secrets)
-    assert not entry
-    (authority,) = (secret["data"] for secret in secrets if "tls.key" in secret["data"])
-    serialization.load_pem_private_key(authority["tls.key"].encode(), None)
+@pytest.mark.parametrize("via", ["argocd-label"])
+def test_no_sync_changes_a_secret(stack, namespace):
+    stack.add_secret("awx-admin-password", password="given in Git")
+    stack.documents.append({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "bait"}, "data": {"a": "b"}})
+    awx = stack.install()
+    kept = retained(namespace)
+    tracked = namespace.names("secrets", "app.kubernetes.io/instance")
+    assert tracked == {"awx-admin-password"}
+
+    results = stack.delivery.sync("Replace=true")["syncResult"]["resources"]
+    assert any(each["kind"] == "Secret" and "replaced" in each["message"] for each in results), results
+    assert_retained(namespace, kept)
+
+    stack.documents.clear()
+    stack.install()
+    stack.delivery.sync()
+    assert not namespace.get("configmap", "bait"), "Nothing was pruned, so this proves nothing."
+    assert_retained(namespace, kept)
+    assert awx.can_log_in("given in Git")
+    delete_and_check(stack)
+
+
+@pytest.mark.parametrize("image", ["postgres", "postgres_official"])
+def test_awkward_passwords_work_and_no_value_leaks(stack, namespace, cluster, images, image):
+    # Quoting would change the rest, so a leak is recognized by the plain word in front.
+    marks = ("zqadminmark", "zqdatabasemark", "zqkeymark")
+    admin, database, key = (mark + """ '"$HOME $(id) $$ `id` \\n \\ %s ;-- üß密""" for mark in marks)
+    stack.use_image(getattr(images, image), "postgres_image")
+    stack.add_secret("awx-admin-password", password=admin)
+    stack.add_secret(KEY, secret_key=key)
+    place = {"host": "awx-postgres-15", "port": "5432", "database": "awx", "username": "awx", "type": "managed"}
+    stack.add_secret(DATABASE, password=database, **place)
+    with recorded_arguments() as arguments:
+        awx = stack.install()
+    assert awx.can_log_in(admin)
+    assert not awx.can_log_in(marks[0])
+
+    keys = [
+        namespace.secret("awx-receptor-ca")["tls.key"],
+        namespace.secret("awx-receptor-work-signing")["work-private-key.pem"],
+    ]
+    values = [*marks, namespace.secret("awx-broadcast-websocket")["secret"], *(pem.splitlines()[3] for pem in keys)]
+    places = {
+        "logs": namespace.logs(),
+        "objects": json.dumps([each for name, each in live(namespace).items() if not name.startswith("Secret/")]),
+        "events": json.dumps(namespace.list("events")),
+        "arguments": "\n".join(arguments),
+    }
+    assert "AWX is set up." in places["logs"]
+    assert "runtime.setup" in places["arguments"] or not cluster.in_lab
+    leaks = [(where, index) for where, text in places.items() for index, value in enumerate(values) if value in text]
+    assert not leaks

@@ -1,7 +1,6 @@
 """The `awx-gitops` command. Each subcommand is the function `command` in the module of its name."""
 
 import importlib
-from pathlib import Path
 from typing import Any
 
 import click
@@ -16,10 +15,10 @@ _COMMANDS = ("synth", "plan", "init", "import", "schema", "images", "secrets", "
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in _COMMANDS if (Path(__file__).parent / f"{_MODULES.get(name, name)}.py").exists()]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _COMMANDS:
             return None
         command: click.Command = importlib.import_module(f".{_MODULES.get(cmd_name, cmd_name)}", __name__).command
         return command

@@ -29,6 +29,7 @@ def setup(stack: Stack) -> list[Json]:
             "mesh": {mesh.name: mesh.spec.external_hostname for mesh in stack.meshes},
             "name": stack.name,
             "claim": f"{claim_template_name(stack)}-{stack.database.service}-0" if stack.database.managed else None,
+            "upgrade_from": stack.database.upgrade_from,
             "backup_first": bool(spec.gitops.backup and spec.gitops.backup.before_migration),
         },
         secrets=roles,

@@ -59,6 +59,16 @@ def unfence(connection: Connection) -> None:
         _alter_role(connection, "RESET default_transaction_read_only")
 
 
+def evict(connection: Connection, tools: bool = False) -> None:
+    """End AWX's sessions, which stay as writable as they began. `tools` includes what a killed Job of ours left."""
+    query = """
+        SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+        WHERE datname = current_database() AND usename = session_user AND backend_type = 'client backend'
+            AND application_name !~ %s
+    """
+    scalar(connection, query, "^awx-gitops$" if tools else "^awx-gitops")
+
+
 def upgrade_key(major: int) -> str:
     return f"upgraded-from-{major}"
 

@@ -44,7 +44,12 @@ def drain(stream: Iterable[bytes]) -> None:
 
 
 def _filter(
-    name: str, stdin: IO[bytes], stdout: IO[bytes], source: Iterable[bytes], wait: Callable[[], tuple[int, str]]
+    name: str,
+    stdin: IO[bytes],
+    stdout: IO[bytes],
+    source: Iterable[bytes],
+    wait: Callable[[], tuple[int, str]],
+    abort: Callable[[], None] = lambda: None,
 ) -> Stream:
     rest, upstream = iter(source), list[BaseException]()
 
@@ -59,6 +64,7 @@ def _filter(
                 pass  # The program's status says whether it was right to stop reading.
             except BaseException as error:
                 upstream.append(error)
+                abort()
 
     for pipe in (stdin, stdout):
         with suppress(OSError):
@@ -91,7 +97,14 @@ def local(
             errors.seek(0)
             return 0 if status == allow else status, errors.read().decode(errors="replace")
 
-        yield from _filter(Path(arguments[0]).name, process.stdin, process.stdout, source, wait)
+        def abort() -> None:
+            # Before its input ends, or restic would save the half as a snapshot.
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            process.kill()
+
+        yield from _filter(Path(arguments[0]).name, process.stdin, process.stdout, source, wait, abort)
 
 
 def _open_pipe(path: Path, mode: str, patience: float = 120) -> IO[bytes]:

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -32,13 +33,9 @@ _OTHER_DROPS = """
     WHERE home = quote_ident(current_schema())::regnamespace
         AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = id AND deptype = 'e')
 """
-# With the same role, so that we have the right to. Our own Jobs only look, and an old tool of ours must go too.
-_EVICT = """
-    SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
-    WHERE datname = current_database() AND usename = session_user AND backend_type = 'client backend'
-        AND application_name !~ %s
-"""
-_PORTABLE = ("owner", "privileges", "comments", "tablespaces", "security-labels", "publications", "subscriptions")
+_FIRST_ROWS = b"\nCOPY "
+_COLUMN_OPTIONS = re.compile(rb"^(ALTER TABLE .+ ALTER COLUMN \S+) SET \((.+)\);$", re.MULTILINE)
+_LEFT_OUT = ("owner", "privileges", "comments", "tablespaces", "security-labels", "publications", "subscriptions")
 
 
 @dataclass(frozen=True)
@@ -61,15 +58,16 @@ class Target:
         connection, entries = self.connection, dict[str, str]()
         ledger.fence(connection, key)
         try:
-            scalar(connection, _EVICT, "^awx-gitops$")
+            ledger.evict(connection, tools=True)
             # Again and again, since a reader's locks would hold the load up, and its writes must not wait it out.
-            with meanwhile(self.evict, 0.3):
+            with meanwhile(self._evict, 0.3):
                 self._load(key, archive)
             yield entries
         except Exception:
             with suppress(psycopg.Error):
                 if ledger.read(connection, ledger.UNFINISHED) is None:
-                    self._open()
+                    ledger.unfence(connection)
+                    ledger.evict(connection)
                     log("The database is as it was.")
             raise
         with connection.transaction():
@@ -79,13 +77,9 @@ class Target:
                 ledger.write(connection, name, value)
             ledger.unfence(connection)
 
-    def evict(self) -> None:
+    def _evict(self) -> None:
         with suppress(psycopg.Error):  # The next use of the connection says so.
-            scalar(self.connection, _EVICT, "^awx-gitops")
-
-    def _open(self) -> None:
-        ledger.unfence(self.connection)
-        self.evict()  # A session stays read-only for as long as it lasts.
+            ledger.evict(self.connection)
 
     def _load(self, key: str, archive: Callable[[], Stream]) -> None:
         try:
@@ -116,13 +110,30 @@ class Target:
             "COMMIT;" if atomic else "",
             "SET client_min_messages = error; ANALYZE;",
         ]
-        unpack = ["pg_restore", "--file=-", f"--schema={schema}", *(f"--no-{what}" for what in _PORTABLE)]
+        unpack = ["pg_restore", "--file=-", f"--schema={schema}", *(f"--no-{what}" for what in _LEFT_OUT)]
         psql = ["psql", "-Xqw", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", "--output=/dev/null", "--file=-"]
         env = tool_environment(self.options) | {"PGOPTIONS": os.environ["PGOPTIONS"], "PGCLIENTENCODING": "UTF8"}
         with progress("Loading the data") as counted:
             # COMMIT is sent only if the whole archive was read without a fault.
-            script = itertools.chain(_text(before), counted(postgres_tool(unpack, archive)), _text(after))
+            script = itertools.chain(_text(before), counted(portable(postgres_tool(unpack, archive))), _text(after))
             drain(postgres_tool(psql, script, env))
+
+
+def portable(script: Stream) -> Stream:
+    """Without the column option pg_attver, which some servers add by themselves and others refuse."""
+    definitions = bytearray()
+    for chunk in script:
+        definitions += chunk
+        if _FIRST_ROWS in definitions[-len(chunk) - len(_FIRST_ROWS) :]:
+            break
+    head, copy, rows = bytes(definitions).partition(_FIRST_ROWS)
+
+    def without(statement: re.Match[bytes]) -> bytes:
+        others = [option for option in statement[2].split(b", ") if not option.startswith(b"pg_attver=")]
+        return b"%s SET (%s);" % (statement[1], b", ".join(others)) if others else b""
+
+    yield _COLUMN_OPTIONS.sub(without, head) + copy + rows
+    yield from script
 
 
 def _text(lines: list[str]) -> list[bytes]:

@@ -11,6 +11,7 @@ from .waiting import Refusal, Waiting, config, log
 
 def lift_abandoned_fence(connection: Connection) -> None:
     """A restore that is killed and then taken out of Git leaves AWX read-only."""
+    ledger.await_upgrade(connection)
     known = ledger.entries(connection)
     if ledger.UNFINISHED in known:
         raise Refusal(
@@ -20,6 +21,7 @@ def lift_abandoned_fence(connection: Connection) -> None:
     if ledger.FENCED_BY in known:
         connection.execute("SET default_transaction_read_only = off")
         ledger.unfence(connection)
+        ledger.evict(connection)
         log(f"Made the database writable again, after {known[ledger.FENCED_BY]} was given up.")
 
 

@@ -1,11 +1,11 @@
 """Copies the old major's database into the new one's, once, and checks the copy. The old one stays as it is."""
 
 from . import ledger, processes
-from .database import scalar
+from .database import read_state, scalar, write_state
 from .dumps import check_copy, checksum, connect_to_source, contents, dump
 from .processes import Failure
 from .replacement import target
-from .schema import has_schema
+from .schema import READY_FOR, has_schema
 from .waiting import Refusal, Waiting, config, log
 
 
@@ -30,7 +30,7 @@ def attempt() -> None:
                     return
                 # After a rollback. More writes to the stale copy would only be more to lose.
                 ledger.fence(database.connection, key)
-                database.evict()
+                ledger.evict(database.connection)
                 raise Failure(f"version {old} has changed since it was copied, so AWX is read-only. {start_over}")
             if database.has_data():
                 raise Refusal(f"the version {new} database has data of its own. {start_over}")
@@ -41,6 +41,9 @@ def attempt() -> None:
                 check_copy(original, contents(database.connection, "new"))
                 # It is the same install, with the same restores behind it.
                 entries |= ledger.entries(source) | {key: checksum(original)}
+            # It is as ready as the original, even if this stack's setup Job ran before the copy was made again.
+            if (ready := read_state(source, READY_FOR)) is not None:
+                write_state(database.connection, READY_FOR, ready)
     log(f"Copied and checked {len(original)} tables and sequences. Version {old} stays read-only, with its claim.")
 
 

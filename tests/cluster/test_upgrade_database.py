@@ -1,0 +1,75 @@
+"""Going from one PostgreSQL major to another."""
+
+import json
+
+from backup_helpers import (
+    PATIENCE,
+    STALLING_TABLE,
+    Database,
+    Shell,
+    deliver,
+    job_of,
+    kill,
+    settle,
+    use_version,
+    wait_for_log,
+    without_awx_pods,
+)
+from harness import wait_for
+
+# Goes on trying, as AWX would, and notes each write that the server acknowledged.
+WRITER = """
+    read -r PGPASSWORD; export PGPASSWORD PGCONNECT_TIMEOUT=2 HOME=/tmp
+    for ((n = 1; ; n++)); do
+        psql -h awx-postgres-13 -U awx -d awx -c "INSERT INTO writes VALUES ($n)" && echo $n >>/tmp/acknowledged
+        sleep 0.3
+    done >/dev/null 2>&1 &
+"""
+
+
+def test_an_upgrade_loses_no_write_and_can_be_rolled_back(stack, namespace):
+    use_version(without_awx_pods(stack), 13)
+    deliver(stack)
+    shell, old, new = Shell(namespace), Database.of(stack, 13), Database.of(stack, 15)
+    settle(stack)
+    old.sql(f"CREATE TABLE writes (n integer); {STALLING_TABLE}")
+    shell(WRITER, input=namespace.secret("awx-postgres-configuration")["password"] + "\n")
+    wait_for(lambda: old.sql("SELECT count(*) FROM writes") != "0", "a first write")
+
+    use_version(stack, 15, upgrade_from=13)
+    deliver(stack)
+    new.wait_for_tool("PgSleep")
+    kill(namespace, job_of(stack, "upgrade"), "upgrade-database")
+    assert new.sql("SELECT to_regclass('django_migrations')") == ""
+    new.proceed()
+    settle(stack)
+    assert set(shell("cat /tmp/acknowledged").split()) <= set(new.sql("SELECT n FROM writes").split())
+    assert new.accepts_writes() and not old.accepts_writes()
+    assert new.sql("SELECT count(*) FROM auth_user") == "1"
+
+    use_version(stack, 13)
+    deliver(stack)
+    copied = len(shell("cat /tmp/acknowledged").split())
+    wait_for(lambda: len(shell("cat /tmp/acknowledged").split()) > copied, "version 13 to take writes", PATIENCE, 2)
+
+    # The new claim is stale now, and a second try must not pass for finished.
+    use_version(stack, 15, upgrade_from=13)
+    deliver(stack)
+    wait_for_log(namespace, job_of(stack, "upgrade"), "has changed since it was copied")
+    namespace.kubectl("delete", "pvc", "postgres-15-awx-postgres-15-0", "--wait=false")
+    namespace.kubectl("delete", "pod", "awx-postgres-15-0")
+    new.proceed()
+    settle(stack)
+    assert set(shell("cat /tmp/acknowledged").split()) <= set(new.sql("SELECT n FROM writes").split())
+    assert namespace.get("pvc", "postgres-13-awx-postgres-13-0")
+
+    # With no explicit step, neither the server nor, if its Secret is edited, AWX starts on an empty claim.
+    use_version(stack, 16)
+    deliver(stack)
+    empty = Database.of(stack, 16)
+    wait_for(lambda: "Refusing to start an empty" in namespace.logs(empty.selector), "the server to refuse", PATIENCE)
+    patch = json.dumps({"stringData": {"host": "awx-postgres-16"}})
+    namespace.kubectl("patch", "secret", "awx-postgres-configuration", "-p", patch)
+    namespace.kubectl("delete", "pod", "awx-postgres-16-0")
+    wait_for_log(namespace, job_of(stack, "setup"), "may hold the real one")
+    assert empty.sql("SELECT to_regclass('django_migrations')") == ""
