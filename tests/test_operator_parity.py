@@ -85,8 +85,8 @@ DIFFERENCES = {
     "The database's start": [
         "* StatefulSet/* container postgres env POSTGRES*",
         "* StatefulSet/* container postgres command",
-        "old-db * env PGPASSWORD_OLD",
     ],
+    "Imports": ["old-db settings DATABASES", "old-db * env PGPASSWORD_OLD"],
     "Every pod": [
         "scheduling* Job/N-setup priorityClassName",
         "scheduling Job/N-setup hostAliases",

@@ -157,3 +157,11 @@ def test_a_secret_that_holds_more_than_the_key_can_change():
 )
 def test_a_missing_key_is_named(given):
     assert from_spec({}, given).refused("awx-secret-key has no value for secret_key")
+
+
+@pytest.mark.parametrize(("said", "immutable"), [({}, True), ({"immutable": False}, False)])
+def test_a_former_key_stays_immutable(said, immutable):
+    former = secret("former", secret_key="one") | said
+    result = from_spec({}, former, secret("awx-secret-key", secret_key="two"), secret("other", a="b"))
+    found = {each["metadata"]["name"]: each.get("immutable") for each in result.all("Secret")}
+    assert found == {"former": immutable, "awx-secret-key": True, "other": None}

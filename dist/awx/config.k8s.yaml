@@ -86,7 +86,7 @@ data:
 
 
     def _database(key, default=None):
-        return {}.get(key) or _secret("database", key, default).strip() or default
+        return {'host': 'awx-postgres-15'}.get(key) or _secret("database", key, default).strip() or default
 
 
     DATABASES = {
@@ -272,10 +272,10 @@ data:
         allowruntimeparams: true
         allowruntimepod: true
   revision-c275d455c6: ''
-  revision-c3746f6a5a: ''
+  revision-f3e7047a96: ''
   revision-3145d0a9a2: ''
   revision-4c74b52efb: ''
-  revision-1070cd3d5b: ''
+  revision-915b731a5d: ''
   revision-72a52bf0c1: ''
   revision-f9a3f1a2be: ''
   revision-6322fc4937: ''

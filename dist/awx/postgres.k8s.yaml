@@ -108,7 +108,7 @@ spec:
             path: postgres-password.sql
           - key: postgres-password.sh
             path: postgres-password.sh
-          - key: revision-c347ea00b1
+          - key: revision-7b61b53304
             path: .revision
       - name: awx-gitops-database
         secret:

@@ -41,17 +41,7 @@ data:
     from .database import connect
     from .schema import has_schema
     from .secret_values import new_values, secret_fields
-    from .waiting import Waiting, config, log, until_done
-
-
-    def _database_secret() -> dict[str, bytes]:
-        """Through the API, since a mounted copy can lag a minute behind."""
-        wanted = config()["secrets"]["database"]
-        values = kube.get_secret(wanted["name"]) or {}
-        if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
-            raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
-        optional = {key: values[key] for key in ("sslmode", "target_session_attrs") if key in values}
-        return optional | {ours: values[theirs] for ours, theirs in wanted["keys"].items()}
+    from .waiting import config, log, until_done
 
 
     def ensure(role: str) -> None:
@@ -61,7 +51,7 @@ data:
             log(f"Keeping the Secret {name}.")
             return
         if role == "secret-key" and not options["accept_new_secret_key"]:
-            with connect(_database_secret()) as connection:
+            with connect(kube.database_secret()) as connection:
                 if has_schema(connection):
                     raise key_guard.lost_key()
         values = new_values(role, options["name"])
@@ -238,16 +228,16 @@ data:
     }
 
 
-    def _encrypted_values(connection: Connection) -> Iterator[tuple[int | None, str, str]]:
-        for table, query in _ENCRYPTED.items():
+    def _encrypted_values(connection: Connection, *tables: str) -> Iterator[tuple[int | None, str, str]]:
+        for table in tables:
             # A first migration may be halfway, with a table that lacks its later columns.
             if (
                 has_table(connection, table)
                 and connection.execute(_HAS_COLUMN, (table, _COLUMNS.get(table, "id"))).fetchone()
             ):
                 yield from connection.execute(
-                    f"SELECT id, field, substring(value FROM %(token)s) FROM ({query}) AS found (id, field, value) "
-                    "WHERE value ~ %(token)s",
+                    "SELECT id, field, substring(value FROM %(token)s) "
+                    f"FROM ({_ENCRYPTED[table]}) AS found (id, field, value) WHERE value ~ %(token)s",
                     {"token": _TOKEN},
                 )
 
@@ -266,15 +256,32 @@ data:
     def key_fits(connection: Connection, secret_key: bytes) -> bool:
         """False if the database has encrypted values and the key decrypts none of them."""
         empty = True
-        for value in _encrypted_values(connection):
+        for value in _encrypted_values(connection, *_ENCRYPTED):
             if made_with(secret_key, *value):
                 return True
             empty = False
         return empty
 
 
+    def _refuse_unreadable_settings(connection: Connection, secret_key: bytes) -> None:
+        """AWX loads all of its settings at once, so one that it cannot decrypt breaks it.
+
+        A person deletes them, since the key may be wrong only by mistake.
+        """
+        ids = [value[0] for value in _encrypted_values(connection, "conf_setting") if not made_with(secret_key, *value)]
+        if ids:
+            rows = connection.execute("SELECT key, id FROM conf_setting WHERE id = ANY(%s) ORDER BY id", (ids,)).fetchall()
+            raise Refusal(
+                "AWX cannot run with settings that were encrypted with another key: "
+                f"{', '.join(row[0] for row in rows)}. Run this in its database, and enter them again once it is up: "
+                f"DELETE FROM conf_setting WHERE id IN ({', '.join(str(row[1]) for row in rows)});"
+            )
+
+
     def refuse_wrong_key(connection: Connection, secret_key: bytes) -> None:
-        if not config()["accept_new_secret_key"] and not key_fits(connection, secret_key):
+        if config()["accept_new_secret_key"]:
+            _refuse_unreadable_settings(connection, secret_key)
+        elif not key_fits(connection, secret_key):
             raise Refusal(
                 f"the secret key in the Secret {config()['secrets']['secret-key']['name']} decrypts nothing in this "
                 "database. Put the original key back. If that Secret is immutable, nodes keep its old value: put the "
@@ -301,7 +308,7 @@ data:
     import kubernetes
     import urllib3
 
-    from .waiting import Waiting
+    from .waiting import Waiting, config
 
     TIMEOUT_SECONDS = 10
 
@@ -339,6 +346,16 @@ data:
         return {key: base64.b64decode(value) for key, value in (secret.data or {}).items()}
 
 
+    def database_secret() -> dict[str, bytes]:
+        """Through the API, since a mounted copy can lag a minute behind."""
+        wanted = config()["secrets"]["database"]
+        values = get_secret(wanted["name"]) or {}
+        if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
+            raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
+        optional = {key: values[key] for key in ("sslmode", "target_session_attrs") if key in values}
+        return optional | {ours: values[theirs] for ours, theirs in wanted["keys"].items()}
+
+
     def create_secret(name: str, values: dict[str, bytes], labels: dict[str, str], **fields: Any) -> bool:
         """False if someone else was first."""
         body = {
@@ -363,6 +380,99 @@ data:
         if not route["spec"].get("host"):
             raise Waiting(f"the Route {name} has no host yet.")
         return str(route["spec"]["host"])
+  ledger.py: |
+    """What backups, restores and upgrades remember: in a table that no dump holds and no restore drops, and in
+    ConfigMaps that outlive the database."""
+
+    from http import HTTPStatus
+
+    from . import kube
+    from .database import Connection, has_table, scalar
+    from .waiting import Waiting, config
+
+    TABLE = "awx_gitops_ledger"
+    # New with every fresh install and restore. Retention touches only backups that carry the present one.
+    INSTALL = "install"
+    # The same, but a restore carries it over: backups that share it are of one AWX's history.
+    LINEAGE = "lineage"
+    # Set from the moment that the old contents are gone until the new ones are whole.
+    UNFINISHED = "unfinished"
+    FENCED_BY = "fenced-by"
+    BACKED_UP_FOR = "backed-up-for"
+
+
+    def entries(connection: Connection) -> dict[str, str]:
+        if not has_table(connection, TABLE):
+            return {}
+        return {row[0]: row[1] for row in connection.execute(f"SELECT key, value FROM {TABLE}")}
+
+
+    def read(connection: Connection, key: str) -> str | None:
+        return entries(connection).get(key)
+
+
+    def write(connection: Connection, key: str, value: str) -> None:
+        connection.execute(f"CREATE TABLE IF NOT EXISTS {TABLE} (key text PRIMARY KEY, value text NOT NULL)")
+        connection.execute(
+            f"INSERT INTO {TABLE} VALUES (%s, %s) ON CONFLICT (key) DO UPDATE SET value = excluded.value", (key, value)
+        )
+
+
+    def erase(connection: Connection, key: str) -> None:
+        if read(connection, key) is not None:
+            connection.execute(f"DELETE FROM {TABLE} WHERE key = %s", (key,))
+
+
+    def _alter_role(connection: Connection, change: str) -> None:
+        # Any role may change its own defaults, so this needs no rights, and it binds a superuser too.
+        prefix = scalar(connection, "SELECT 'ALTER ROLE SESSION_USER IN DATABASE ' || quote_ident(current_database())")
+        connection.execute(f"{prefix} {change}")
+
+
+    def fence(connection: Connection, by: str) -> None:
+        """Make AWX's new sessions read-only. This one must have set itself writable."""
+        with connection.transaction():
+            write(connection, FENCED_BY, by)
+            _alter_role(connection, "SET default_transaction_read_only = on")
+
+
+    def unfence(connection: Connection) -> None:
+        with connection.transaction():
+            erase(connection, FENCED_BY)
+            _alter_role(connection, "RESET default_transaction_read_only")
+
+
+    def evict(connection: Connection, tools: bool = False) -> None:
+        """End AWX's sessions, which stay as writable as they began. `tools` includes what a killed Job of ours left."""
+        query = """
+            SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+            WHERE datname = current_database() AND usename = session_user AND backend_type = 'client backend'
+                AND application_name !~ %s
+        """
+        scalar(connection, query, "^awx-gitops$" if tools else "^awx-gitops")
+
+
+    def upgrade_key(major: int) -> str:
+        return f"upgraded-from-{major}"
+
+
+    def await_upgrade(connection: Connection) -> None:
+        if major := config()["upgrade_from"]:
+            known = entries(connection)
+            if upgrade_key(major) not in known or known.get(FENCED_BY) == upgrade_key(major):
+                raise Waiting(f"the upgrade from PostgreSQL {major} is not finished. Its Job's log says why.")
+
+
+    def has_record(name: str) -> bool:
+        read_map = kube.core().read_namespaced_config_map
+        return kube.call(f"reading the ConfigMap {name}", read_map, HTTPStatus.NOT_FOUND, name=name) is not None
+
+
+    def create_record(name: str, text: str) -> None:
+        body = {"metadata": {"name": name, "labels": config()["labels"]}, "data": {"result": text}}
+        kube.call(
+            f"creating the ConfigMap {name}", kube.core().create_namespaced_config_map, HTTPStatus.CONFLICT, body=body
+        )
   mesh_nodes.py: |
     """Registers the stack's mesh ingresses in AWX, and deregisters those that have left the stack."""
 
@@ -468,6 +578,18 @@ data:
     here=$(dirname "$0")
     unfinished=/var/lib/pgsql/data/.unfinished-initdb
 
+    refuse() {
+      echo "$*" | tee /dev/termination-log
+      exit 1
+    }
+
+    # The operator ran version 13 on the official image, with the data in another folder.
+    if [ -d /var/lib/pgsql/data/pgdata ] && [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ]; then
+      [ "$flavour" = official ] || refuse "This claim's data is from the official postgres image. Set postgres_image" \
+        "to that, or during an upgrade gitops.database.upgrade_from_image, such as postgres:13."
+      export PGDATA=/var/lib/pgsql/data/pgdata
+    fi
+
     # The scripts of both images skip initialization if they find data, even if they were killed halfway through it.
     # The mark is made only beside an empty folder, and goes before the server first accepts a client.
     if [ -e "$unfinished" ]; then
@@ -475,10 +597,18 @@ data:
       [ ! -e "$PGDATA" ] || mv "$PGDATA" "$PGDATA.interrupted-$(date +%s)"
     fi
     if [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ] && [ ! -e /var/lib/pgsql/data/PG_VERSION ]; then
-      if [ -d "$PGDATA" ] && [ ! -r "$PGDATA" ] || ! touch "$unfinished"; then
-        echo "The volume is not this user's. Set postgres_data_volume_init: true to hand it over." | tee /dev/termination-log
-        exit 1
+      not_ours="The volume is not this user's. Set postgres_data_volume_init: true to hand it over."
+      [ ! -d "$PGDATA" ] || [ -r "$PGDATA" ] || refuse "$not_ours"
+      service=${HOSTNAME%-*}
+      host=$(tr -d ' \n' <"$secret/host" | cut -d. -f1)
+      if [ "${AWX_GITOPS_UPGRADE:-}" = old ]; then
+        refuse "There is no database here to upgrade. Correct gitops.database.upgrade_from, or remove it."
+      elif [[ -z ${AWX_GITOPS_UPGRADE:-} && $host != "$service" && $host =~ ^${service%-*}(-[0-9]+)?$ ]]; then
+        refuse "Refusing to start an empty database: its Secret says that the data is in $host. Set" \
+          "gitops.database.version back, or set upgrade_from to copy the data. If that data is gone, set the" \
+          "Secret's host to $service."
       fi
+      touch "$unfinished" || refuse "$not_ours"
     fi
 
     username=$(tr -d '\n' <"$secret/username")
@@ -493,8 +623,8 @@ data:
     fi
 
     export POSTGRES_USER=$username POSTGRES_DB=$database POSTGRES_PASSWORD_FILE=$secret/password
-    # The official script has no hook for later starts. With -C it prepares the data, prints one setting and ends.
-    docker-entrypoint.sh postgres -C data_directory
+    # The official script has no hook for later starts. This one, beside it, only prepares the data.
+    docker-ensure-initdb.sh
     tr '\n' ' ' <"$here/postgres-password.sql" | postgres --single -c exit_on_error=on template1 >/dev/null
     rm -f "$unfinished"
     exec docker-entrypoint.sh postgres "$@"
@@ -693,11 +823,12 @@ data:
     import importlib
     from contextlib import suppress
 
-    from . import key_guard
+    from . import key_guard, ledger
     from .database import Connection, connect, has_table, scalar, take_setup_lock
     from .mesh_nodes import register_mesh_nodes
     from .mounted import read_secret, read_secret_key
     from .schema import is_set_up, record_set_up, refuse_newer_schema
+    from .setup_guards import await_backup, lift_abandoned_fence, refuse_empty_beside_another
     from .waiting import config, log, until_done
 
 
@@ -764,6 +895,8 @@ data:
             if config()["preload"]:
                 call_command("create_preload_data")
         register_mesh_nodes(connection)
+        # If an upgrade was taken back before it migrated, its backup is too old for the next try.
+        ledger.erase(connection, ledger.BACKED_UP_FOR)
         record_set_up(connection, True)
 
 
@@ -772,8 +905,11 @@ data:
             read_secret(role)
         with connect() as connection:
             take_setup_lock(connection)
+            lift_abandoned_fence(connection)
+            refuse_empty_beside_another(connection)
             refuse_newer_schema(connection)
             key_guard.refuse_wrong_key(connection, read_secret_key())
+            await_backup(connection)
             try:
                 _set_up(connection)
             except Exception as error:
@@ -784,6 +920,69 @@ data:
 
     if __name__ == "__main__":
         until_done(attempt, pause=0.5)
+  setup_guards.py: |
+    """What must hold before the setup Job, which has the setup lock, may change the database."""
+
+    import json
+    import re
+
+    from . import kube, ledger
+    from .database import Connection, read_state
+    from .schema import READY_FOR, has_schema, image_migrations, needs_migration
+    from .waiting import Refusal, Waiting, config, log
+
+
+    def lift_abandoned_fence(connection: Connection) -> None:
+        """A restore that is killed and then taken out of Git leaves AWX read-only."""
+        ledger.await_upgrade(connection)
+        known = ledger.entries(connection)
+        if ledger.UNFINISHED in known:
+            raise Refusal(
+                f"the database holds what an interrupted restore, import or upgrade left ({known[ledger.UNFINISHED]}). "
+                "Put that back in the stack, or add an AWXRestore, and let it finish."
+            )
+        if ledger.FENCED_BY in known:
+            connection.execute("SET default_transaction_read_only = off")
+            ledger.unfence(connection)
+            ledger.evict(connection)
+            log(f"Made the database writable again, after {known[ledger.FENCED_BY]} was given up.")
+
+
+    def refuse_empty_beside_another(connection: Connection) -> None:
+        """The server's start script goes by its Secret, which may have been edited or made anew."""
+        options = config()
+        if not options["claim"] or has_schema(connection):
+            return
+        claims = kube.call("listing claims", kube.core().list_namespaced_persistent_volume_claim).items
+        for name in (claim.metadata.name for claim in claims):
+            if name != options["claim"] and re.fullmatch(rf"postgres(-[0-9]+|)-{options['name']}-postgres\1-0", name):
+                raise Refusal(
+                    f"this database is empty, and the claim {name} may hold the real one. Set gitops.database.version "
+                    "to that claim's, or set upgrade_from to copy it. If its data is not wanted, delete the claim."
+                )
+
+
+    def migration_target() -> str:
+        return json.dumps(image_migrations(), sort_keys=True)
+
+
+    def is_migrating(connection: Connection) -> bool:
+        """Whether a setup Job has begun with this database and not finished."""
+        return read_state(connection, READY_FOR) == ""
+
+
+    def lacks_backup(connection: Connection) -> bool:
+        """Whether a migration is about to begin, with no backup taken for it."""
+        return (
+            needs_migration(connection)
+            and not is_migrating(connection)
+            and ledger.read(connection, ledger.BACKED_UP_FOR) != migration_target()
+        )
+
+
+    def await_backup(connection: Connection) -> None:
+        if config()["backup_first"] and lacks_backup(connection):
+            raise Waiting(f"the migration is held until the Job {config()['name']}-premigration has taken a backup.")
   waiting.py: |
     """Nothing orders the stack's pods, so each one waits for what it needs and says what that is."""
 
@@ -845,9 +1044,9 @@ data:
                 if refused:
                     _show_in_describe(message)
                 time.sleep(pause * 3 if refused else pause)
-  revision-aa1f25333a: ''
-  revision-c347ea00b1: ''
-  revision-93b580d5fc: ''
-  revision-497784776a: ''
-  revision-eb5b195a76: ''
-  revision-0fcc413cf4: ''
+  revision-8e431876a4: ''
+  revision-7b61b53304: ''
+  revision-4620837e45: ''
+  revision-229f81d6b6: ''
+  revision-a5adc353ca: ''
+  revision-33e8044e32: ''

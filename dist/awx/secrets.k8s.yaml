@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-secrets-ce45d47938
+  name: awx-secrets-38d353e160
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -44,7 +44,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "create": ["database", "secret-key", "admin", "websocket", "receptor-ca", "work-signing"], "database": {"managed": true, "overrides": {}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "new_database": {"database": "awx", "host": "awx-postgres-15", "port": "5432", "type": "managed", "username": "awx"}, "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
+          value: '{"accept_new_secret_key": false, "create": ["database", "secret-key", "admin", "websocket", "receptor-ca", "work-signing"], "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "new_database": {"database": "awx", "host": "awx-postgres-15", "port": "5432", "type": "managed", "username": "awx"}, "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -85,7 +85,7 @@ spec:
             path: secret_values.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-aa1f25333a
+          - key: revision-8e431876a4
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}

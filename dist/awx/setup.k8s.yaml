@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-setup
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-setup-1f59171a4c
+  name: awx-setup-00256f5d58
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -76,7 +76,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "admin": {"email": "test@example.com", "user": "admin"}, "database": {"managed": true, "overrides": {}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "mesh": {}, "preload": true, "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}}'
+          value: '{"accept_new_secret_key": false, "admin": {"email": "test@example.com", "user": "admin"}, "backup_first": false, "claim": "postgres-15-awx-postgres-15-0", "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "mesh": {}, "name": "awx", "preload": true, "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}, "upgrade_from": null}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -131,7 +131,7 @@ spec:
             path: kube.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-93b580d5fc
+          - key: revision-4620837e45
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}
@@ -145,6 +145,8 @@ spec:
             path: key_guard.py
           - key: kube.py
             path: kube.py
+          - key: ledger.py
+            path: ledger.py
           - key: mesh_nodes.py
             path: mesh_nodes.py
           - key: mounted.py
@@ -153,9 +155,11 @@ spec:
             path: schema.py
           - key: setup.py
             path: setup.py
+          - key: setup_guards.py
+            path: setup_guards.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-497784776a
+          - key: revision-229f81d6b6
             path: .revision
       - name: awx-gitops-database
         secret:
@@ -213,7 +217,7 @@ spec:
             path: credentials.py
           - key: execution_environments.py
             path: execution_environments.py
-          - key: revision-c3746f6a5a
+          - key: revision-f3e7047a96
             path: .revision
       restartPolicy: OnFailure
 ---
@@ -250,6 +254,12 @@ rules:
   - awx-secret-key
   verbs:
   - get
+- apiGroups:
+  - ''
+  resources:
+  - persistentvolumeclaims
+  verbs:
+  - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -56,7 +56,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "copy": ["database", "secret-key", "websocket"], "database": {"managed": true, "overrides": {}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "secrets": {"database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
+          value: '{"accept_new_secret_key": false, "copy": ["database", "secret-key", "websocket"], "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "secrets": {"database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -276,7 +276,7 @@ spec:
             path: schema.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-eb5b195a76
+          - key: revision-a5adc353ca
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}
@@ -364,7 +364,7 @@ spec:
             path: execution_environments.py
           - key: ldap.py
             path: ldap.py
-          - key: revision-1070cd3d5b
+          - key: revision-915b731a5d
             path: .revision
       - name: rsyslog-socket
         emptyDir: {}
@@ -384,5 +384,3 @@ spec:
             path: uwsgi.conf
           - key: revision-f9a3f1a2be
             path: .revision
-      - name: receptor-socket
-        emptyDir: {}

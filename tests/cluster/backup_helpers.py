@@ -50,7 +50,7 @@ class Database:
 
     @contextmanager
     def blocking_dumps(self):
-        hold = "BEGIN; LOCK main_credential; SELECT pg_sleep(3600)"
+        hold = "BEGIN; LOCK django_session; SELECT pg_sleep(3600)"
         self.exec("sh", "-c", f"PGAPPNAME=blocker psql -U postgres -d awx -c '{hold}' >/dev/null 2>&1 &")
         blocker = "FROM pg_stat_activity WHERE application_name = 'blocker' AND wait_event = 'PgSleep'"
         wait_for(lambda: self.sql(f"SELECT 1 {blocker}", "postgres"), "the lock")

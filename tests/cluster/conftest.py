@@ -14,6 +14,12 @@ IN_LAB = not os.environ.get("AWX_GITOPS_KUBECONFIG")
 collect_ignore = ["images", "lab", *(["test_playbook.py"] if IN_LAB else [])]
 CLUSTER = pytest.StashKey[Cluster]()
 STACKS = pytest.StashKey[list[Stack]]()
+LONGEST = ("test_adopt", "test_backup", "test_upgrade_database", "test_restore", "test_lifecycle", "test_interruptions")
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """The long ones first, so that no core idles at the end."""
+    items.sort(key=lambda item: (item.path.stem not in LONGEST, "make_stack" not in item.fixturenames))
 
 
 @pytest.fixture(scope="session")

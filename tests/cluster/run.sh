@@ -5,7 +5,7 @@ set -euo pipefail
 lab=$CLUSTER_DIR/lab/lab.sh
 
 # `testpaths` applies only when the arguments name no test.
-pytest=(python -m pytest -o "testpaths=$CLUSTER_DIR" --dist worksteal)
+pytest=(python -m pytest -o "testpaths=$CLUSTER_DIR" --dist load --maxschedchunk 1)
 cd "$CLUSTER_DIR/../.."
 
 if [[ -n ${AWX_GITOPS_KUBECONFIG:-} ]]; then

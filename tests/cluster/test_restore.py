@@ -159,7 +159,8 @@ def test_more_tables_than_one_transaction_can_lock(stack, namespace):
         "CREATE TABLE events (n integer PRIMARY KEY, a text, b text) PARTITION BY LIST (n);"
         "CREATE INDEX ON events (a); CREATE INDEX ON events (b);"
         "SELECT format('CREATE TABLE events_%s PARTITION OF events FOR VALUES IN (%1$s)', generate_series(1, 250))"
-        f" \\gexec\nINSERT INTO events SELECT generate_series(1, 250); {STALLING_TABLE}"
+        " \\gexec\nSELECT format('INSERT INTO events VALUES (%s)', generate_series(1, 250))"
+        f" \\gexec\n{STALLING_TABLE}"
     )
     declare(stack, "AWXBackup", "many")
     declare(stack, "AWXRestore", "many", backup_name="many", force_drop_db=True)

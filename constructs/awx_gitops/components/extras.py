@@ -103,8 +103,12 @@ def _harden(stack: Stack, document: Document) -> Json:
     elif kind == "ExternalSecret":
         secret = ("spec", "target")
         _harden_external(edit)
-    if stack.secrets["secret-key"].document is document and keys_of(found) == {"secret_key"}:
-        edit.insist((*secret, "immutable"), True, "a later commit could overwrite the only real key")
+    if kind and keys_of(found) == {"secret_key"}:
+        if stack.secrets["secret-key"].document is document:
+            edit.insist((*secret, "immutable"), True, "a later commit could overwrite the only real key")
+        else:
+            # It may be a former key, and the server refuses to make that mutable again.
+            edit.section(*secret).setdefault("immutable", True)
     if is_encrypted(found):
         check_decryptable(document, found, stack.report)
     return found

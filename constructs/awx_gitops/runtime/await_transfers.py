@@ -1,6 +1,6 @@
 """An init container that ends once the stack's restore, import and upgrade are finished."""
 
-from . import ledger
+from . import kube, ledger
 from .database import connect
 from .waiting import Waiting, config, until_done
 
@@ -9,7 +9,7 @@ def check() -> None:
     if (record := config()["record"]) and not ledger.has_record(record):
         raise Waiting(f"the restore or import is not finished (no ConfigMap {record}). Its Job's log says why.")
     if config()["upgrade_from"]:
-        with connect(ledger.database_secret()) as connection:
+        with connect(kube.database_secret()) as connection:
             ledger.await_upgrade(connection)
 
 

@@ -135,7 +135,7 @@ def _store() -> Store:
 
 def scheduled() -> None:
     try:
-        store, secret = _store(), ledger.database_secret()
+        store, secret = _store(), kube.database_secret()
         with connect(secret) as connection:
             take_setup_lock(connection)
             _back_up(connection, secret, store)
@@ -155,7 +155,7 @@ def named() -> None:
         return next((entry.id for entry in store.entries() if (entry.stack, entry.name) == (_stack(), name)), None)
 
     if not (backup := taken()):
-        secret = ledger.database_secret()
+        secret = kube.database_secret()
         with connect(secret) as connection:
             take_setup_lock(connection)
             backup = taken() or _back_up(connection, secret, store)
@@ -163,7 +163,7 @@ def named() -> None:
 
 
 def before_migration() -> None:
-    secret = ledger.database_secret()
+    secret = kube.database_secret()
     with connect(secret) as connection:
         if is_set_up(connection) or ledger.read(connection, ledger.BACKED_UP_FOR) == migration_target():
             log("No migration is waiting for a backup.")

@@ -6,17 +6,7 @@ from . import key_guard, kube
 from .database import connect
 from .schema import has_schema
 from .secret_values import new_values, secret_fields
-from .waiting import Waiting, config, log, until_done
-
-
-def _database_secret() -> dict[str, bytes]:
-    """Through the API, since a mounted copy can lag a minute behind."""
-    wanted = config()["secrets"]["database"]
-    values = kube.get_secret(wanted["name"]) or {}
-    if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
-        raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
-    optional = {key: values[key] for key in ("sslmode", "target_session_attrs") if key in values}
-    return optional | {ours: values[theirs] for ours, theirs in wanted["keys"].items()}
+from .waiting import config, log, until_done
 
 
 def ensure(role: str) -> None:
@@ -26,7 +16,7 @@ def ensure(role: str) -> None:
         log(f"Keeping the Secret {name}.")
         return
     if role == "secret-key" and not options["accept_new_secret_key"]:
-        with connect(_database_secret()) as connection:
+        with connect(kube.database_secret()) as connection:
             if has_schema(connection):
                 raise key_guard.lost_key()
     values = new_values(role, options["name"])

@@ -10,7 +10,7 @@ from typing import Any
 import kubernetes
 import urllib3
 
-from .waiting import Waiting
+from .waiting import Waiting, config
 
 TIMEOUT_SECONDS = 10
 
@@ -46,6 +46,16 @@ def get_secret(name: str) -> dict[str, bytes] | None:
     if secret is None:
         return None
     return {key: base64.b64decode(value) for key, value in (secret.data or {}).items()}
+
+
+def database_secret() -> dict[str, bytes]:
+    """Through the API, since a mounted copy can lag a minute behind."""
+    wanted = config()["secrets"]["database"]
+    values = get_secret(wanted["name"]) or {}
+    if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
+        raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
+    optional = {key: values[key] for key in ("sslmode", "target_session_attrs") if key in values}
+    return optional | {ours: values[theirs] for ours, theirs in wanted["keys"].items()}
 
 
 def create_secret(name: str, values: dict[str, bytes], labels: dict[str, str], **fields: Any) -> bool:

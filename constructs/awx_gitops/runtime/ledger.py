@@ -90,13 +90,3 @@ def create_record(name: str, text: str) -> None:
     kube.call(
         f"creating the ConfigMap {name}", kube.core().create_namespaced_config_map, HTTPStatus.CONFLICT, body=body
     )
-
-
-def database_secret() -> dict[str, bytes]:
-    """Through the API, since a mounted copy can lag a minute behind."""
-    wanted = config()["secrets"]["database"]
-    values = kube.get_secret(wanted["name"]) or {}
-    if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
-        raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
-    optional = {key: values[key] for key in ("sslmode", "target_session_attrs") if key in values}
-    return optional | {ours: values[theirs] for ours, theirs in wanted["keys"].items()}

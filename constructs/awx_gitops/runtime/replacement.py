@@ -11,7 +11,7 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
-from . import ledger
+from . import kube, ledger
 from .database import STATE_TABLE, Connection, connect, connection_options, scalar, take_setup_lock
 from .dumps import RELATIONS, has_data, tool_environment
 from .processes import Failure, Stream, drain, meanwhile, postgres_tool, progress
@@ -146,7 +146,7 @@ def target() -> Iterator[Target]:
     writable = "-c default_transaction_read_only=off"
     if writable not in os.environ.get("PGOPTIONS", ""):
         os.environ["PGOPTIONS"] = f"{os.environ.get('PGOPTIONS', '')} {writable}".strip()
-    secret = ledger.database_secret()
+    secret = kube.database_secret()
     with connect(secret) as connection:
         take_setup_lock(connection)
         yield Target(connection, connection_options(secret))

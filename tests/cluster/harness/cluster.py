@@ -47,7 +47,7 @@ def run(*command: object, check: bool = True, timeout: float = 300, **options) -
 
 
 def has_condition(resource: dict | None, name: str) -> bool:
-    conditions = (resource or {}).get("status", {}).get("conditions", [])
+    conditions = (resource or {}).get("status", {}).get("conditions") or []
     return any(each["type"] == name and each["status"] == "True" for each in conditions)
 
 

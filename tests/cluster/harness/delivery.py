@@ -104,7 +104,9 @@ class ArgoCd:
         """Sync by hand with prune, and return the operation's final state."""
         wait_for(lambda: "operation" not in self.application(), "the running operation to end")
         own = self.application()["spec"].get("syncPolicy", {}).get("syncOptions", [])
-        self.patch({"operation": {"sync": {"prune": True, "syncOptions": [*own, *options]}}})
+        # As Argo CD's own API does. Otherwise this sync would inherit the last one's retries.
+        operation = {"sync": {"prune": True, "syncOptions": [*own, *options]}}
+        self.patch({"operation": operation, "status": {"operationState": None}})
         wait_for(lambda: "operation" not in self.application(), "the sync to end")
         return self.application()["status"]["operationState"]
 

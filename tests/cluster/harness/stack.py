@@ -1,13 +1,13 @@
 """One stack under test: its input file, the product's output, and the way into the cluster."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import yaml
 
+from awx_gitops import synthesize
 from harness.awx import Awx
-from harness.cluster import Namespace, run
+from harness.cluster import Namespace
 from harness.delivery import make_delivery
 
 
@@ -56,9 +56,10 @@ class Stack:
         parts = [json.dumps(each, indent=2, ensure_ascii=False) for each in (resource, *self.documents)]
         self.file.write_text("\n---\n".join(parts) + "\n", encoding="utf-8")
 
-    def synth(self, check: bool = True) -> subprocess.CompletedProcess:
+    def synth(self) -> None:
         self.write()
-        return run("awx-gitops", "synth", self.file, "--out", self.output.parent, check=check, cwd=self.folder)
+        # In this process, which then starts Node only once.
+        synthesize(self.file, out=self.output.parent)
 
     def objects(self, kind: str = "") -> list[dict]:
         """The output's objects, in the order of its kustomization."""

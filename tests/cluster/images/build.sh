@@ -42,7 +42,7 @@ awx_layer() { # LAYER VERSION
 awx() {
   local root=$WORK/awx config
   put awx "$SITE" "$SOURCE/awx/awx"
-  put awx /usr/bin "$SOURCE"/awx/bin/{launch_awx_*.sh,awx-python,wait-for-migrations}
+  put awx /usr/bin "$SOURCE"/awx/bin/{launch_awx_*.sh,awx-python}
   put awx "$VENV/bin" "$SOURCE"/awx/bin/{awx-manage,uwsgi}
   put awx /etc/tower "$SOURCE/awx/uwsgi.ini"
   ln -s "$VENV/bin/awx-manage" "$root/usr/bin/"

@@ -86,7 +86,8 @@ control_plane() {
     --advertise-client-urls http://127.0.0.1:2379
   daemon apiserver kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address "$NODE_IP" \
     --service-cluster-ip-range "$SERVICE_CIDR" --authorization-mode Node,RBAC --client-ca-file pki/ca.crt \
-    --enable-admission-plugins NodeRestriction --tls-cert-file pki/api.crt --tls-private-key-file pki/api.key \
+    --allow-privileged --enable-admission-plugins NodeRestriction \
+    --tls-cert-file pki/api.crt --tls-private-key-file pki/api.key \
     --service-account-issuer https://kubernetes.default.svc.cluster.local \
     --service-account-key-file pki/tokens.key --service-account-signing-key-file pki/tokens.key \
     --kubelet-client-certificate pki/admin.crt --kubelet-client-key pki/admin.key \

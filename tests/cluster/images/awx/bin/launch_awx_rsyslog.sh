@@ -1,6 +1,6 @@
 #!/bin/bash
 set -e
-wait-for-migrations
+awx-python -c 'import awx.settings' # Its settings must load. Starting Django as well would only cost CPU.
 touch /tmp/passwd /var/run/supervisor/supervisor.rsyslog.pid /var/run/awx-rsyslog/rsyslog.pid
 : >/var/lib/awx/rsyslog/rsyslog.conf
 exec sleep infinity

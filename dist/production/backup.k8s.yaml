@@ -1,0 +1,429 @@
+# Written by awx-gitops. Edit the stack, not this file.
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-backup
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-backup
+  namespace: awx
+spec:
+  schedule: 0 2 * * *
+  timeZone: Etc/UTC
+  suspend: false
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/component: awx
+        awx-gitops/instance: awx
+        app.kubernetes.io/name: awx-backup
+    spec:
+      backoffLimit: 0
+      activeDeadlineSeconds: 43200
+      template:
+        metadata:
+          labels:
+            app.kubernetes.io/part-of: awx
+            app.kubernetes.io/managed-by: awx-operator
+            app.kubernetes.io/component: awx
+            awx-gitops/instance: awx
+            app.kubernetes.io/name: awx-backup
+            awx-gitops/role: transfer
+        spec:
+          serviceAccountName: awx-backup
+          automountServiceAccountToken: true
+          imagePullSecrets:
+          - name: registry
+          restartPolicy: Never
+          terminationGracePeriodSeconds: 5
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 1000
+            runAsGroup: 0
+            seccompProfile:
+              type: RuntimeDefault
+          initContainers:
+          - name: init-restic
+            image: registry.example.com/mirror/restic/restic:0.18.1
+            imagePullPolicy: IfNotPresent
+            command:
+            - cp
+            - /usr/bin/restic
+            - /var/run/awx-gitops-restic
+            resources:
+              requests:
+                cpu: 100m
+                memory: 128Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+              readOnlyRootFilesystem: true
+            volumeMounts:
+            - name: awx-gitops-scratch
+              mountPath: /tmp
+              subPath: init-restic-tmp
+            - name: awx-gitops-restic
+              mountPath: /var/run/awx-gitops-restic
+          containers:
+          - name: backup
+            image: registry.example.com/mirror/ansible/awx:24.6.1
+            imagePullPolicy: IfNotPresent
+            args:
+            - /var/lib/awx/venv/awx/bin/python
+            - -m
+            - runtime.backup
+            workingDir: /opt/awx-gitops
+            terminationMessagePolicy: FallbackToLogsOnError
+            env:
+            - name: AWX_GITOPS_CONFIG
+              value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "in_use": [], "keep": {"daily": 0, "last": 7, "monthly": 0, "weekly": 4}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "partition_hours": 3, "projects": false, "reason": "schedule", "s3": {"region": null, "repository": "s3:https://s3.example.com/awx-backups", "secret": "awx-backup-bucket"}, "saved": {"admin": "awx-admin-password", "database": "awx-postgres-configuration", "receptor-ca": "awx-receptor-ca", "secret-key": "awx-secret-key", "secret/registry": "registry", "websocket": "awx-broadcast-websocket", "work-signing": "awx-receptor-work-signing"}, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}}}'
+            - name: MY_POD_NAMESPACE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.namespace
+            resources:
+              requests:
+                cpu: 100m
+                memory: 128Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+              readOnlyRootFilesystem: true
+            volumeMounts:
+            - name: awx-gitops-scratch
+              mountPath: /tmp
+              subPath: backup-tmp
+            - name: awx-gitops-backup
+              mountPath: /opt/awx-gitops/runtime
+              readOnly: true
+            - name: awx-gitops-state
+              mountPath: /var/run/awx-gitops
+            - name: awx-gitops-calls
+              mountPath: /var/run/awx-gitops-calls
+            - name: awx-gitops-restic
+              mountPath: /var/run/awx-gitops-restic
+          - name: postgres-tools
+            image: registry.example.com/mirror/sclorg/postgresql-15-c9s:latest
+            imagePullPolicy: IfNotPresent
+            command:
+            - /bin/bash
+            - /opt/awx-gitops/postgres-tools.sh
+            - once
+            resources:
+              requests:
+                cpu: 100m
+                memory: 128Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+              readOnlyRootFilesystem: true
+            volumeMounts:
+            - name: awx-gitops-scratch
+              mountPath: /tmp
+              subPath: postgres-tools-tmp
+            - name: awx-gitops-calls
+              mountPath: /var/run/awx-gitops-calls
+            - name: awx-gitops-scripts
+              mountPath: /opt/awx-gitops
+              readOnly: true
+          volumes:
+          - name: awx-gitops-scratch
+            emptyDir: {}
+          - name: awx-gitops-restic
+            emptyDir: {}
+          - name: awx-gitops-backup
+            configMap:
+              name: awx-programs
+              items:
+              - key: archive.py
+                path: archive.py
+              - key: backup.py
+                path: backup.py
+              - key: claim_store.py
+                path: claim_store.py
+              - key: database.py
+                path: database.py
+              - key: dumps.py
+                path: dumps.py
+              - key: key_guard.py
+                path: key_guard.py
+              - key: kube.py
+                path: kube.py
+              - key: ledger.py
+                path: ledger.py
+              - key: mounted.py
+                path: mounted.py
+              - key: processes.py
+                path: processes.py
+              - key: restic_store.py
+                path: restic_store.py
+              - key: schema.py
+                path: schema.py
+              - key: setup_guards.py
+                path: setup_guards.py
+              - key: waiting.py
+                path: waiting.py
+              - key: revision-41a6dd014f
+                path: .revision
+          - name: awx-gitops-state
+            emptyDir: {}
+          - name: awx-gitops-calls
+            emptyDir:
+              medium: Memory
+          - name: awx-gitops-scripts
+            configMap:
+              name: awx-programs
+              items:
+              - key: postgres-tools.sh
+                path: postgres-tools.sh
+              - key: revision-aaf3fa770a
+                path: .revision
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-premigration
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-premigration-5877dc4572
+  namespace: awx
+spec:
+  backoffLimit: 1000000
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/component: awx
+        awx-gitops/instance: awx
+        app.kubernetes.io/name: awx-premigration
+        awx-gitops/role: transfer
+    spec:
+      serviceAccountName: awx-backup
+      automountServiceAccountToken: true
+      imagePullSecrets:
+      - name: registry
+      restartPolicy: OnFailure
+      terminationGracePeriodSeconds: 5
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 0
+        seccompProfile:
+          type: RuntimeDefault
+      initContainers:
+      - name: init-restic
+        image: registry.example.com/mirror/restic/restic:0.18.1
+        imagePullPolicy: IfNotPresent
+        command:
+        - cp
+        - /usr/bin/restic
+        - /var/run/awx-gitops-restic
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - name: awx-gitops-scratch
+          mountPath: /tmp
+          subPath: init-restic-tmp
+        - name: awx-gitops-restic
+          mountPath: /var/run/awx-gitops-restic
+      containers:
+      - name: backup
+        image: registry.example.com/mirror/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        args:
+        - /var/lib/awx/venv/awx/bin/python
+        - -m
+        - runtime.backup
+        workingDir: /opt/awx-gitops
+        terminationMessagePolicy: FallbackToLogsOnError
+        env:
+        - name: AWX_GITOPS_CONFIG
+          value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "in_use": [], "keep": {"last": 7}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "partition_hours": 3, "projects": false, "reason": "migration", "s3": {"region": null, "repository": "s3:https://s3.example.com/awx-backups", "secret": "awx-backup-bucket"}, "saved": {"admin": "awx-admin-password", "database": "awx-postgres-configuration", "receptor-ca": "awx-receptor-ca", "secret-key": "awx-secret-key", "secret/registry": "registry", "websocket": "awx-broadcast-websocket", "work-signing": "awx-receptor-work-signing"}, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}}}'
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - name: awx-gitops-scratch
+          mountPath: /tmp
+          subPath: backup-tmp
+        - name: awx-gitops-backup
+          mountPath: /opt/awx-gitops/runtime
+          readOnly: true
+        - name: awx-gitops-state
+          mountPath: /var/run/awx-gitops
+        - name: awx-gitops-calls
+          mountPath: /var/run/awx-gitops-calls
+        - name: awx-gitops-restic
+          mountPath: /var/run/awx-gitops-restic
+      - name: postgres-tools
+        image: registry.example.com/mirror/sclorg/postgresql-15-c9s:latest
+        imagePullPolicy: IfNotPresent
+        command:
+        - /bin/bash
+        - /opt/awx-gitops/postgres-tools.sh
+        - again
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - name: awx-gitops-scratch
+          mountPath: /tmp
+          subPath: postgres-tools-tmp
+        - name: awx-gitops-calls
+          mountPath: /var/run/awx-gitops-calls
+        - name: awx-gitops-scripts
+          mountPath: /opt/awx-gitops
+          readOnly: true
+      volumes:
+      - name: awx-gitops-scratch
+        emptyDir: {}
+      - name: awx-gitops-restic
+        emptyDir: {}
+      - name: awx-gitops-backup
+        configMap:
+          name: awx-programs
+          items:
+          - key: archive.py
+            path: archive.py
+          - key: backup.py
+            path: backup.py
+          - key: claim_store.py
+            path: claim_store.py
+          - key: database.py
+            path: database.py
+          - key: dumps.py
+            path: dumps.py
+          - key: key_guard.py
+            path: key_guard.py
+          - key: kube.py
+            path: kube.py
+          - key: ledger.py
+            path: ledger.py
+          - key: mounted.py
+            path: mounted.py
+          - key: processes.py
+            path: processes.py
+          - key: restic_store.py
+            path: restic_store.py
+          - key: schema.py
+            path: schema.py
+          - key: setup_guards.py
+            path: setup_guards.py
+          - key: waiting.py
+            path: waiting.py
+          - key: revision-41a6dd014f
+            path: .revision
+      - name: awx-gitops-state
+        emptyDir: {}
+      - name: awx-gitops-calls
+        emptyDir:
+          medium: Memory
+      - name: awx-gitops-scripts
+        configMap:
+          name: awx-programs
+          items:
+          - key: postgres-tools.sh
+            path: postgres-tools.sh
+          - key: revision-aaf3fa770a
+            path: .revision
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-backup
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-backup
+  namespace: awx
+rules:
+- apiGroups:
+  - ''
+  resources:
+  - secrets
+  resourceNames:
+  - awx-admin-password
+  - awx-backup-bucket
+  - awx-broadcast-websocket
+  - awx-postgres-configuration
+  - awx-receptor-ca
+  - awx-receptor-work-signing
+  - awx-secret-key
+  - registry
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-backup
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-backup
+subjects:
+- kind: ServiceAccount
+  name: awx-backup
+  namespace: awx

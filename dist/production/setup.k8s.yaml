@@ -1,0 +1,297 @@
+# Written by awx-gitops. Edit the stack, not this file.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-setup
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-setup-204e8534ba
+  namespace: awx
+spec:
+  backoffLimit: 1000000
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/component: awx
+        awx-gitops/instance: awx
+        app.kubernetes.io/name: awx-setup
+        awx-gitops/role: maintenance
+      annotations:
+        awx-gitops/given-inputs: bc2b7675ff
+    spec:
+      serviceAccountName: awx-setup
+      automountServiceAccountToken: true
+      imagePullSecrets:
+      - name: registry
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 0
+        seccompProfile:
+          type: RuntimeDefault
+      initContainers:
+      - name: await-secrets
+        image: registry.example.com/mirror/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        args:
+        - /var/lib/awx/venv/awx/bin/python
+        - -m
+        - runtime.await_secrets
+        workingDir: /opt/awx-gitops
+        terminationMessagePolicy: FallbackToLogsOnError
+        env:
+        - name: AWX_GITOPS_CONFIG
+          value: '{"secrets": {"admin": {"created": false, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}}'
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - name: awx-gitops-scratch
+          mountPath: /tmp
+          subPath: await-secrets-tmp
+        - name: awx-gitops-await-secrets
+          mountPath: /opt/awx-gitops/runtime
+          readOnly: true
+        - name: awx-gitops-state
+          mountPath: /var/run/awx-gitops
+      containers:
+      - name: migration-job
+        image: registry.example.com/mirror/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        args:
+        - /var/lib/awx/venv/awx/bin/python
+        - -m
+        - runtime.setup
+        workingDir: /opt/awx-gitops
+        terminationMessagePolicy: FallbackToLogsOnError
+        env:
+        - name: AWX_GITOPS_CONFIG
+          value: '{"accept_new_secret_key": false, "admin": {"email": "test@example.com", "user": "admin"}, "backup_first": true, "claim": "postgres-15-awx-postgres-15-0", "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "mesh": {}, "name": "awx", "preload": false, "secrets": {"admin": {"created": false, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}, "upgrade_from": null}'
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        resources:
+          requests:
+            cpu: 500m
+            memory: 2Gi
+          limits:
+            memory: 4Gi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - name: awx-gitops-scratch
+          mountPath: /tmp
+          subPath: migration-job-tmp
+        - name: awx-gitops-setup
+          mountPath: /opt/awx-gitops/runtime
+          readOnly: true
+        - name: awx-gitops-state
+          mountPath: /var/run/awx-gitops
+        - name: awx-gitops-database
+          mountPath: /etc/tower/secrets/database
+          readOnly: true
+        - name: awx-secret-key
+          mountPath: /etc/tower/secrets/secret-key
+          readOnly: true
+        - name: awx-gitops-websocket
+          mountPath: /etc/tower/secrets/websocket
+          readOnly: true
+        - name: awx-gitops-admin
+          mountPath: /etc/tower/secrets/admin
+          readOnly: true
+        - name: awx-settings
+          mountPath: /etc/tower/settings.py
+          subPath: settings.py
+          readOnly: true
+        - name: awx-application-credentials
+          mountPath: /etc/tower/conf.d/credentials.py
+          subPath: credentials.py
+          readOnly: true
+        - name: awx-application-credentials
+          mountPath: /etc/tower/conf.d/execution_environments.py
+          subPath: execution_environments.py
+          readOnly: true
+      volumes:
+      - name: awx-gitops-scratch
+        emptyDir: {}
+      - name: awx-gitops-await-secrets
+        configMap:
+          name: awx-programs
+          items:
+          - key: await_secrets.py
+            path: await_secrets.py
+          - key: kube.py
+            path: kube.py
+          - key: waiting.py
+            path: waiting.py
+          - key: revision-4620837e45
+            path: .revision
+      - name: awx-gitops-state
+        emptyDir: {}
+      - name: awx-gitops-setup
+        configMap:
+          name: awx-programs
+          items:
+          - key: database.py
+            path: database.py
+          - key: key_guard.py
+            path: key_guard.py
+          - key: kube.py
+            path: kube.py
+          - key: ledger.py
+            path: ledger.py
+          - key: mesh_nodes.py
+            path: mesh_nodes.py
+          - key: mounted.py
+            path: mounted.py
+          - key: schema.py
+            path: schema.py
+          - key: setup.py
+            path: setup.py
+          - key: setup_guards.py
+            path: setup_guards.py
+          - key: waiting.py
+            path: waiting.py
+          - key: revision-229f81d6b6
+            path: .revision
+      - name: awx-gitops-database
+        secret:
+          secretName: awx-postgres-configuration
+          items:
+          - key: host
+            path: host
+          - key: port
+            path: port
+          - key: database
+            path: database
+          - key: username
+            path: username
+          - key: password
+            path: password
+          - key: sslmode
+            path: sslmode
+          - key: target_session_attrs
+            path: target_session_attrs
+          optional: true
+      - name: awx-secret-key
+        secret:
+          secretName: awx-secret-key
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          optional: true
+      - name: awx-gitops-websocket
+        secret:
+          secretName: awx-broadcast-websocket
+          items:
+          - key: secret
+            path: secret
+          optional: true
+      - name: awx-gitops-admin
+        secret:
+          secretName: awx-admin-password
+          items:
+          - key: password
+            path: password
+          optional: true
+      - name: awx-settings
+        configMap:
+          name: awx-awx-configmap
+          items:
+          - key: task_settings
+            path: settings.py
+          - key: revision-c310c31553
+            path: .revision
+      - name: awx-application-credentials
+        configMap:
+          name: awx-awx-configmap
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          - key: revision-df3c194ee7
+            path: .revision
+      restartPolicy: OnFailure
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-setup
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-setup
+  namespace: awx
+rules:
+- apiGroups:
+  - ''
+  resources:
+  - secrets
+  resourceNames:
+  - awx-admin-password
+  - awx-broadcast-websocket
+  - awx-postgres-configuration
+  - awx-secret-key
+  verbs:
+  - get
+- apiGroups:
+  - ''
+  resources:
+  - persistentvolumeclaims
+  verbs:
+  - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-setup
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-setup
+subjects:
+- kind: ServiceAccount
+  name: awx-setup
+  namespace: awx

@@ -1,0 +1,281 @@
+# Written by awx-gitops. Edit the stack, not this file.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-awx-configmap
+  namespace: awx
+data:
+  settings: |
+    import contextlib
+    import os
+    import socket
+
+    # For extra_settings, which may use these names. Not every build of AWX has LDAP.
+    with contextlib.suppress(ImportError):
+        import ldap
+        from django_auth_ldap.config import *
+
+    with open("/etc/tower/secrets/secret-key/SECRET_KEY", "rb") as _file:
+        SECRET_KEY = _file.read().strip()
+
+    # AWX matches nodes by UUID first, so each task pod needs its own.
+    CLUSTER_HOST_ID = socket.gethostname()
+    SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
+
+    IS_K8S = True
+    AWX_AUTO_DEPROVISION_INSTANCES = True
+    ALLOWED_HOSTS = ['*']
+    USE_X_FORWARDED_PORT = True
+    INTERNAL_API_URL = 'http://127.0.0.1:8052'
+    BROADCAST_WEBSOCKET_PORT = 8052
+    BROADCAST_WEBSOCKET_PROTOCOL = 'http'
+    STATIC_ROOT = '/var/lib/awx/public/static'
+    PROJECTS_ROOT = '/var/lib/awx/projects'
+    JOBOUTPUT_ROOT = '/var/lib/awx/job_status'
+    EMAIL_SUBJECT_PREFIX = '[AWX] '
+    RECEPTOR_LOG_LEVEL = 'info'
+    DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = '{"metadata": {"labels": {"awx-gitops/instance": "awx", "awx-gitops/role": "job"}}, "spec": {"containers": [{"name": "worker", "resources": {"requests": {"cpu": "250m", "memory": "100Mi"}}, "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}], "securityContext": {"runAsGroup": 0, "runAsNonRoot": true, "runAsUser": 1000, "seccompProfile": {"type": "RuntimeDefault"}}}}'
+    STATIC_URL = '/static/'
+    CSRF_COOKIE_SECURE = False
+    SESSION_COOKIE_SECURE = False
+  task_settings: |
+    import contextlib
+    import os
+    import socket
+
+    # For extra_settings, which may use these names. Not every build of AWX has LDAP.
+    with contextlib.suppress(ImportError):
+        import ldap
+        from django_auth_ldap.config import *
+
+    with open("/etc/tower/secrets/secret-key/SECRET_KEY", "rb") as _file:
+        SECRET_KEY = _file.read().strip()
+
+    # AWX matches nodes by UUID first, so each task pod needs its own.
+    CLUSTER_HOST_ID = socket.gethostname()
+    SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
+
+    IS_K8S = True
+    AWX_AUTO_DEPROVISION_INSTANCES = True
+    ALLOWED_HOSTS = ['*']
+    USE_X_FORWARDED_PORT = True
+    INTERNAL_API_URL = 'http://127.0.0.1:8052'
+    BROADCAST_WEBSOCKET_PORT = 8052
+    BROADCAST_WEBSOCKET_PROTOCOL = 'http'
+    STATIC_ROOT = '/var/lib/awx/public/static'
+    PROJECTS_ROOT = '/var/lib/awx/projects'
+    JOBOUTPUT_ROOT = '/var/lib/awx/job_status'
+    EMAIL_SUBJECT_PREFIX = '[AWX] '
+    RECEPTOR_LOG_LEVEL = 'info'
+    DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = '{"metadata": {"labels": {"awx-gitops/instance": "awx", "awx-gitops/role": "job"}}, "spec": {"containers": [{"name": "worker", "resources": {"requests": {"cpu": "250m", "memory": "100Mi"}}, "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}], "securityContext": {"runAsGroup": 0, "runAsNonRoot": true, "runAsUser": 1000, "seccompProfile": {"type": "RuntimeDefault"}}}}'
+  credentials.py: |
+    # The database and the websocket secret. Values are read from mounted files, and never written here.
+    def _secret(role, key, default=None):
+        try:
+            with open(f"/etc/tower/secrets/{role}/{key}", "rb") as file:
+                return file.read().decode()
+        except FileNotFoundError:
+            if default is None:
+                raise
+            return default
+
+
+    def _database(key, default=None):
+        return {'host': 'awx-db-rw', 'port': '5432', 'sslmode': 'verify-full'}.get(key) or _secret("database", key, default).strip() or default
+
+
+    DATABASES = {
+        "default": {
+            "ENGINE": "awx.main.db.profiled_pg",
+            "ATOMIC_REQUESTS": True,
+            "HOST": _database("host"),
+            "PORT": _database("port"),
+            "NAME": _database("database"),
+            "USER": _database("username"),
+            "PASSWORD": _secret("database", "password"),
+            "OPTIONS": {"sslmode": _database("sslmode", "prefer")},
+        }
+    }
+    LISTENER_DATABASES = {"default": {"OPTIONS": {'keepalives': 1, 'keepalives_count': 5, 'keepalives_idle': 5, 'keepalives_interval': 5}}}
+    if DATABASES["default"]["OPTIONS"]["sslmode"].startswith("verify-"):
+        DATABASES["default"]["OPTIONS"]["sslrootcert"] = '/etc/tower/database-ca/ca.crt'
+    if _database("target_session_attrs", ""):
+        for _databases in (DATABASES, LISTENER_DATABASES):
+            _databases["default"]["OPTIONS"]["target_session_attrs"] = _database("target_session_attrs")
+
+    BROADCAST_WEBSOCKET_SECRET = _secret("websocket", "secret")
+  execution_environments.py: |
+    GLOBAL_JOB_EXECUTION_ENVIRONMENTS = [{'image': 'quay.io/ansible/awx-ee:latest', 'name': 'AWX EE (latest)'}, {'image': 'quay.io/ansible/awx-ee:24.6.1', 'name': 'AWX EE (24.6.1)'}]
+    CONTROL_PLANE_EXECUTION_ENVIRONMENT = 'quay.io/ansible/awx-ee:24.6.1'
+  ldap.py: |
+    AUTH_LDAP_GLOBAL_OPTIONS = {}
+  nginx_conf: |
+    worker_processes 1;
+    worker_cpu_affinity auto;
+    pid /tmp/nginx.pid;
+    error_log stderr;
+
+    events {
+        worker_connections 1024;
+    }
+
+    http {
+        include /etc/nginx/mime.types;
+        default_type application/octet-stream;
+        access_log /dev/stdout combined;
+        server_tokens off;
+        sendfile on;
+        absolute_redirect off;
+        client_max_body_size 5m;
+
+        # Under /tmp, so that the root filesystem can be read-only.
+        client_body_temp_path /tmp/nginx-body;
+        proxy_temp_path /tmp/nginx-proxy;
+        uwsgi_temp_path /tmp/nginx-uwsgi;
+        fastcgi_temp_path /tmp/nginx-fastcgi;
+        scgi_temp_path /tmp/nginx-scgi;
+
+        # Django refuses a login from an https origin unless it knows that TLS ended in front of us.
+        map $http_x_forwarded_proto $public_scheme {
+            default $scheme;
+            ~^https https;
+        }
+
+        map $http_upgrade $connection_header {
+            default upgrade;
+            "" close;
+        }
+
+        server {
+            listen 8052 default_server;
+            listen [::]:8052 default_server;
+
+            add_header Strict-Transport-Security max-age=15768000;
+            add_header X-Frame-Options DENY;
+            add_header X-Content-Type-Options nosniff;
+
+            uwsgi_read_timeout 120s;
+            include /etc/nginx/uwsgi_params;
+            uwsgi_param UWSGI_SCHEME $public_scheme;
+            uwsgi_param HTTP_X_FORWARDED_PORT 443;
+
+            proxy_http_version 1.1;
+            proxy_buffering off;
+            proxy_set_header Host $http_host;
+            proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+            proxy_set_header X-Forwarded-Proto $public_scheme;
+            proxy_set_header Upgrade $http_upgrade;
+            proxy_set_header Connection $connection_header;
+
+            location = /nginx_status {
+                allow 127.0.0.1;
+                deny all;
+                access_log off;
+                stub_status;
+            }
+
+            location /static/ {
+                alias /var/lib/awx/public/static/;
+            }
+
+            location /locales/ {
+                alias /var/lib/awx/public/static/awx/locales/;
+            }
+
+            location = /favicon.ico {
+                alias /var/lib/awx/public/static/media/favicon.ico;
+            }
+
+            location /websocket/ {
+                proxy_pass http://127.0.0.1:8051/websocket/;
+            }
+
+            location /api/websocket/ {
+                proxy_pass http://127.0.0.1:8051/api/websocket/;
+            }
+
+            # Before migration AWX redirects this, and a probe takes a redirect for success.
+            location = /api/v2/ping/ {
+                uwsgi_pass 127.0.0.1:8050;
+                uwsgi_intercept_errors on;
+                error_page 301 302 = @not_ready;
+            }
+
+            location @not_ready {
+                return 503;
+            }
+
+            location / {
+                uwsgi_pass 127.0.0.1:8050;
+                include /etc/nginx/conf.d/*.conf;
+                # A location that adds headers inherits none.
+                add_header Strict-Transport-Security max-age=15768000;
+                add_header X-Frame-Options DENY;
+                add_header X-Content-Type-Options nosniff;
+                add_header Cache-Control "no-cache, no-store, must-revalidate";
+            }
+        }
+    }
+  uwsgi_conf: |
+    [uwsgi]
+    mount = /=awx.wsgi:application
+    manage-script-name = true
+    socket = 127.0.0.1:8050
+    listen = 128
+    # Single sign-on brings long headers.
+    buffer-size = 32768
+
+    master = true
+    master-fifo = /tmp/uwsgi-fifo
+    processes = 5
+    max-requests = 1000
+    lazy-apps = true
+    no-orphans = true
+    vacuum = true
+  redis_conf: |
+    # Only the pod's own containers use it, and nothing in it is worth keeping.
+    port 0
+    unixsocket /var/run/redis/redis.sock
+    unixsocketperm 777
+    save ""
+  receptor_conf: |
+    # Receptor's configuration until AWX's dispatcher, which adds the peers, first rewrites it.
+    - node:
+        firewallrules:
+          - {action: reject, tonode: "THIS_NODE", toservice: control}
+    - log-level: info
+    - local-only: null
+    - control-service: {service: control, filename: /var/run/receptor/receptor.sock, permissions: "0660"}
+    - tls-client:
+        name: tlsclient
+        rootcas: /etc/receptor/tls/ca/mesh-CA.crt
+        cert: /etc/receptor/tls/receptor.crt
+        key: /etc/receptor/tls/receptor.key
+        mintls13: false
+    - work-signing: {privatekey: /etc/receptor/work_private_key.pem, tokenexpiration: 1m}
+    - work-command: {worktype: local, command: ansible-runner, params: worker, allowruntimeparams: true}
+    - work-kubernetes:
+        worktype: kubernetes-incluster-auth
+        authmethod: incluster
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+    - work-kubernetes:
+        worktype: kubernetes-runtime-auth
+        authmethod: runtime
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+  revision-c275d455c6: ''
+  revision-037115779b: ''
+  revision-3145d0a9a2: ''
+  revision-4c74b52efb: ''
+  revision-ca347ddfba: ''
+  revision-72a52bf0c1: ''
+  revision-f9a3f1a2be: ''
+  revision-6322fc4937: ''

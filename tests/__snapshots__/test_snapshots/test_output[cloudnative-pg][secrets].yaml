@@ -1,0 +1,162 @@
+# Written by awx-gitops. Edit the stack, not this file.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-secrets
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-secrets-01b957659a
+  namespace: awx
+spec:
+  backoffLimit: 1000000
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/component: awx
+        awx-gitops/instance: awx
+        app.kubernetes.io/name: awx-secrets
+        awx-gitops/role: maintenance
+    spec:
+      serviceAccountName: awx-secrets
+      automountServiceAccountToken: true
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 0
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+      - name: create-secrets
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        args:
+        - /var/lib/awx/venv/awx/bin/python
+        - -m
+        - runtime.create_secrets
+        workingDir: /opt/awx-gitops
+        terminationMessagePolicy: FallbackToLogsOnError
+        env:
+        - name: AWX_GITOPS_CONFIG
+          value: '{"accept_new_secret_key": false, "create": ["secret-key", "admin", "websocket", "receptor-ca", "work-signing"], "database": {"managed": false, "overrides": {"host": "awx-db-rw", "port": "5432", "sslmode": "verify-full"}, "root_certificate": "/etc/tower/database-ca/ca.crt"}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "dbname", "password": "password", "username": "username"}, "name": "awx-db-app"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - name: awx-gitops-create-secrets
+          mountPath: /opt/awx-gitops/runtime
+          readOnly: true
+        - name: awx-gitops-state
+          mountPath: /var/run/awx-gitops
+        - name: awx-gitops-database-ca
+          mountPath: /etc/tower/database-ca
+          readOnly: true
+      volumes:
+      - name: awx-gitops-create-secrets
+        configMap:
+          name: awx-programs
+          items:
+          - key: create_secrets.py
+            path: create_secrets.py
+          - key: database.py
+            path: database.py
+          - key: key_guard.py
+            path: key_guard.py
+          - key: kube.py
+            path: kube.py
+          - key: mounted.py
+            path: mounted.py
+          - key: schema.py
+            path: schema.py
+          - key: secret_values.py
+            path: secret_values.py
+          - key: waiting.py
+            path: waiting.py
+          - key: revision-8e431876a4
+            path: .revision
+      - name: awx-gitops-state
+        emptyDir: {}
+      - name: awx-gitops-database-ca
+        secret:
+          secretName: awx-db-ca
+          items:
+          - key: ca.crt
+            path: ca.crt
+      restartPolicy: OnFailure
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-secrets
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-secrets
+  namespace: awx
+rules:
+- apiGroups:
+  - ''
+  resources:
+  - secrets
+  resourceNames:
+  - awx-admin-password
+  - awx-broadcast-websocket
+  - awx-db-app
+  - awx-receptor-ca
+  - awx-receptor-work-signing
+  - awx-secret-key
+  verbs:
+  - get
+- apiGroups:
+  - ''
+  resources:
+  - secrets
+  verbs:
+  - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-secrets
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-secrets
+subjects:
+- kind: ServiceAccount
+  name: awx-secrets
+  namespace: awx
