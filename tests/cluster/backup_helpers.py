@@ -51,7 +51,8 @@ class Database:
     @contextmanager
     def blocking_dumps(self):
         hold = "BEGIN; LOCK django_session; SELECT pg_sleep(3600)"
-        self.exec("sh", "-c", f"PGAPPNAME=blocker psql -U postgres -d awx -c '{hold}' >/dev/null 2>&1 &")
+        # The server is PID 1 and inherits this process. It would take a failed child for a crashed backend.
+        self.exec("sh", "-c", f"(PGAPPNAME=blocker psql -U postgres -d awx -c '{hold}' || true) >/dev/null 2>&1 &")
         blocker = "FROM pg_stat_activity WHERE application_name = 'blocker' AND wait_event = 'PgSleep'"
         wait_for(lambda: self.sql(f"SELECT 1 {blocker}", "postgres"), "the lock")
         yield

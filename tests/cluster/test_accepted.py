@@ -110,6 +110,6 @@ def test_nginx_accepts_each_variant(namespace, images):
     assert sorted(re.findall(r"accepted (\S+)\.conf", log)) == sorted(NGINX), log
 
 
-def test_actionlint_accepts_the_workflow_of_a_new_repository(tmp_path):
+def test_actionlint_accepts_our_workflow_and_that_of_a_new_repository(tmp_path):
     run("awx-gitops", "init", tmp_path)
-    assert run("actionlint", tmp_path / ".github/workflows/awx.yaml", check=False).stdout == ""
+    run("actionlint", ROOT / ".github/workflows/ci.yaml", tmp_path / ".github/workflows/awx.yaml")

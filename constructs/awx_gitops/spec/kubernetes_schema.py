@@ -84,7 +84,8 @@ def _coerce(value: Any, schema: Json, path: FieldPath, problems: list[Problem]) 
             elif item is not None:
                 inner = known.get(key, others if isinstance(others, dict) else {})
                 result[key], used[key] = _coerce(item, inner, (*path, key), problems)
-        return result, {"properties": used, "required": schema.get("required", [])}
+        rules = {"properties": {key: inner for key, inner in used.items() if inner}, "required": schema.get("required")}
+        return result, {name: rule for name, rule in rules.items() if rule}
     if isinstance(value, list) and "array" in types:
         pairs = [_coerce(item, schema.get("items", {}), (*path, n), problems) for n, item in enumerate(value)]
         return [item for item, _ in pairs], {"prefixItems": [inner for _, inner in pairs]}
@@ -120,7 +121,8 @@ def _schema_problems(value: Any, schema: Json) -> Iterator[Problem]:
 def _conform(value: Any, schema: Json) -> Any:
     problems: list[Problem] = []
     value, schema = _coerce(value, schema, (), problems)
-    problems += _schema_problems(value, schema)
+    if schema:
+        problems += _schema_problems(value, schema)
     if problems:
         raise SpecError(problems)
     return value
