@@ -27,7 +27,8 @@ def plugin_server(folder):
             wait_for((sockets / "awx-gitops.sock").exists, "the plugin's socket")
             yield
         finally:
-            server.terminate()
+            server.kill()  # Its graceful stop waits for the repo server to hang up, which that never does.
+            (sockets / "awx-gitops.sock").unlink(missing_ok=True)
 
 
 def test_argo_cd_synthesizes_through_the_plugin(cluster, make_stack, namespace, tmp_path):

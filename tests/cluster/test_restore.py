@@ -180,4 +180,5 @@ def test_more_tables_than_one_transaction_can_lock(stack, namespace):
     declare(stack, "AWXRestore", "again", backup_name="many")
     deliver(stack)
     settle(stack)
-    assert database.sql("SELECT count(*) FROM events") == "250" and database.accepts_writes()
+    rows = database.sql("SELECT format('SELECT n FROM events_%s', generate_series(1, 250)) \\gexec")
+    assert rows.split() == [str(n) for n in range(1, 251)] and database.accepts_writes()
