@@ -83,7 +83,7 @@ def test_a_hardened_stack_rolls_web_and_drops_no_request(stack, namespace, image
     assert not {name for name in restarts(namespace) if name.startswith("awx-")}
 
 
-def test_a_stack_with_many_fields_comes_up(stack, namespace):
+def test_a_stack_with_many_fields_comes_up(stack, namespace, images):
     pair = {key: value.decode() for key, value in new_values("receptor-ca", "site").items()}
     stack.add_secret("tls", **pair)
     stack.add_secret("bundle", **{"bundle-ca.crt": pair["tls.crt"]})
@@ -122,7 +122,9 @@ def test_a_stack_with_many_fields_comes_up(stack, namespace):
 
     wait_for(over_tls, "a login over TLS under the sub-path")
     assert awx.request("/awx/api/v2/me/").status == 301
-    assert awx.request("/websocket/relay/").status not in (301, 404)
+    # AWX's relay turns a stranger away. The stand-in has no such server for nginx to pass this to.
+    handshake = {"Upgrade": "websocket", "Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "A" * 22 + "=="}
+    assert awx.request("/websocket/relay/", headers=handshake).status == (403 if images.real_awx else 502)
     assert awx.python("from django.conf import settings; result = settings.FROM_A_FILE") == 7
     assert awx.exec("cat", "/var/lib/awx/projects/marker", component="task") == "ready\n"
     assert pair["tls.crt"].splitlines()[1] in awx.exec("cat", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem")
