@@ -5,8 +5,10 @@ python benchmarks/backup.py [MEGABYTES...]
 
 import copy
 import importlib
+import itertools
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -26,6 +28,7 @@ FILL = """
     VACUUM events; CHECKPOINT; ALTER TABLE events OWNER TO awx;
 """
 ROWS_PER_MEGABYTE = 900
+ROUNDS = 3
 
 
 def job_from_schedule(stack: Any, name: str, command: str | None) -> dict[str, Any]:
@@ -62,6 +65,15 @@ def measure(stack: Any, name: str, command: str | None = None) -> tuple[float, f
     return float(re.findall(r"took ([\d.]+)", namespace.logs(f"job-name={name}"))[0]), peak / 1e6
 
 
+def report(size: int, results: dict[str, list[tuple[float, float]]]) -> None:
+    """The median time and the highest memory. The first method is the yardstick."""
+    times = {method: statistics.median(seconds for seconds, _ in rounds) for method, rounds in results.items()}
+    bare = next(iter(times.values()))
+    for method, seconds in times.items():
+        memory = max(peak for _, peak in results[method])
+        print(f"| {size} MB | {method} | {seconds:.1f} | {seconds / bare:.2f} | {memory:.0f} MB |", flush=True)
+
+
 def benchmark(sizes: list[int], folder: Path) -> None:
     sys.path.insert(0, str(CLUSTER_TESTS))
     harness, helpers = importlib.import_module("harness"), importlib.import_module("backup_helpers")
@@ -78,20 +90,23 @@ def benchmark(sizes: list[int], folder: Path) -> None:
             to_claim.synth()
             namespace.apply(*to_claim.objects("PersistentVolumeClaim"))
             print("| Data | Method | Seconds | Against bare `pg_dump` | Peak memory |\n|---|---|---|---|---|")
+            methods = {
+                "`pg_dump -Fc`": (to_claim, "pg_dump -Fc"),
+                "`pg_dump -Fc -Z1`": (to_claim, "pg_dump -Fc -Z1"),
+                "Backup to a claim": (to_claim, None),
+                "Backup to S3": (to_s3, None),
+            }
+            runs = itertools.count(1)
             for size in sizes:
-                # Other rows each time, so that restic finds none that it has already.
-                first = size * 10**6
-                fill = FILL % (first, first + size * ROWS_PER_MEGABYTE)
-                helpers.Database.of(to_claim).sql(f"DROP TABLE IF EXISTS events; {fill}", "postgres")
-                results = {
-                    "`pg_dump -Fc`": measure(to_claim, f"bare-{size}", "pg_dump -Fc"),
-                    "`pg_dump -Fc -Z1`": measure(to_claim, f"fast-{size}", "pg_dump -Fc -Z1"),
-                    "Backup to a claim": measure(to_claim, f"claim-{size}"),
-                    "Backup to S3": measure(to_s3, f"s3-{size}"),
-                }
-                for method, (seconds, memory) in results.items():
-                    ratio = seconds / results["`pg_dump -Fc`"][0]
-                    print(f"| {size} MB | {method} | {seconds:.1f} | {ratio:.2f} | {memory:.0f} MB |", flush=True)
+                results: dict[str, list[tuple[float, float]]] = {method: [] for method in methods}
+                for _ in range(ROUNDS):
+                    # Other rows each time, so that restic finds none that it has already.
+                    first = next(runs) * 10**7
+                    fill = FILL % (first, first + size * ROWS_PER_MEGABYTE)
+                    helpers.Database.of(to_claim).sql(f"DROP TABLE IF EXISTS events; {fill}", "postgres")
+                    for method, (stack, command) in methods.items():
+                        results[method].append(measure(stack, f"run-{next(runs)}", command))
+                report(size, results)
     finally:
         cluster.close()
 

@@ -185,7 +185,7 @@ data:
     from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Store
     from .claim_store import ClaimStore
     from .database import Connection, connect, connection_options, has_table, scalar, take_setup_lock
-    from .dumps import RELATIONS, check_archive, dump
+    from .dumps import RELATIONS, checked_archive, dump
     from .processes import Failure, drain, local, progress
     from .restic_store import ResticStore
     from .schema import applied_migrations, has_schema, is_set_up
@@ -244,7 +244,7 @@ data:
             location = store.write(file, archive.summed(counted(stream), facts))
         facts["location"] = location
         with progress(f"Checking {file}") as counted:
-            (check_archive if file == DUMP else drain)(counted(archive.read_checked(store, file, facts)))
+            drain(counted(archive.read_checked(store, file, facts)))
         return facts
 
 
@@ -283,9 +283,9 @@ data:
         with progress("Preparing the destination"):
             store.begin(about)
         _make_partitions(connection, options["partition_hours"])
-        # restic compresses by itself, and finds what is unchanged only in plain data. Higher levels save little.
-        arguments = [f"--compress={0 if 's3' in options else 1}", *options.get("dump_arguments", ())]
-        files = {DUMP: _save(store, DUMP, dump(connection, connection_options(secret), arguments))}
+        # Higher levels save little. Leaving it to restic would move several times the bytes, there and back.
+        arguments = ["--compress=1", *options.get("dump_arguments", ())]
+        files = {DUMP: _save(store, DUMP, checked_archive(dump(connection, connection_options(secret), arguments)))}
         if options["projects"]:
             files[PROJECTS] = _save(store, PROJECTS, _projects())
         # This query also proves that the lock is still ours, so that no migration ran meanwhile.
@@ -579,7 +579,7 @@ data:
     import psycopg
 
     from .database import Connection, scalar
-    from .processes import CALLS, Failure, Stream, drain, postgres_tool, progress
+    from .processes import CALLS, Failure, Stream, postgres_tool, progress
     from .waiting import Waiting
 
     TOOL_NAME = "awx-gitops-tool"
@@ -631,9 +631,10 @@ data:
             raise
 
 
-    def check_archive(stream: Iterable[bytes]) -> None:
-        """Unpacks all of it, without a database."""
-        drain(postgres_tool(["pg_restore", "--file=/dev/null"], stream))
+    def checked_archive(stream: Iterable[bytes]) -> Stream:
+        """The same bytes, which are unpacked as they pass, without a database. It fails at the end if they could not be."""
+        script = "{ tee -p /dev/fd/4 | pg_restore --file=/dev/null; } 4>&1"
+        return postgres_tool(["bash", "-o", "pipefail", "-c", script], stream, name="the check of the dump")
 
 
     def has_data(connection: Connection) -> bool:
@@ -1292,13 +1293,15 @@ data:
         return _open_pipe(CALLS / "requests", "wb", patience=1800)  # Its image may still be on its way.
 
 
-    def postgres_tool(arguments: Sequence[str], source: Iterable[bytes] = (), env: Mapping[str, str] = {}) -> Stream:
+    def postgres_tool(
+        arguments: Sequence[str], source: Iterable[bytes] = (), env: Mapping[str, str] = {}, name: str = ""
+    ) -> Stream:
         call = Path(tempfile.mkdtemp(dir=CALLS))
         try:
-            for name, words in (("arguments", arguments), ("environment", [f"{k}={v}" for k, v in env.items()])):
-                (call / name).write_bytes("".join(f"{word}\0" for word in words).encode())
-            for name in ("status", "out", "in"):
-                os.mkfifo(call / name)
+            for file, words in (("arguments", arguments), ("environment", [f"{k}={v}" for k, v in env.items()])):
+                (call / file).write_bytes("".join(f"{word}\0" for word in words).encode())
+            for file in ("status", "out", "in"):
+                os.mkfifo(call / file)
             with _open_pipe(call / "status", "rb") as status:
                 stdout = _open_pipe(call / "out", "rb")
                 try:
@@ -1311,7 +1314,7 @@ data:
                     return (int(code), (call / "errors").read_text(errors="replace")) if code else (137, "it was killed")
 
                 # The script opens this one last, so from here on the others end only when it is finished.
-                yield from _filter(arguments[0], _open_pipe(call / "in", "wb"), stdout, source, wait)
+                yield from _filter(name or arguments[0], _open_pipe(call / "in", "wb"), stdout, source, wait)
         finally:
             shutil.rmtree(call, ignore_errors=True)
 
@@ -1431,7 +1434,7 @@ data:
     from typing import Any
 
     from . import kube
-    from .archive import MANIFEST, Entry, Manifest, decode, encode
+    from .archive import DUMP, MANIFEST, Entry, Manifest, decode, encode
     from .processes import Failure, Stream, drain, local, progress
     from .waiting import Waiting, log
 
@@ -1489,6 +1492,7 @@ data:
         def _save(self, file: str, stream: Iterable[bytes], kind: str) -> str:
             tags = [kind, *(f"{key}={value}" for key, value in self._about.items())]
             options = [f"--stdin-filename={file}", f"--host={self._about['stack']}", f"--tag={','.join(tags)}"]
+            options += ["--compression=off"] if file == DUMP else []  # pg_dump has done that.
             output = b"".join(self._run("backup", "--stdin", "--json", "-q", "--retry-lock=35m", *options, source=stream))
             return str(json.loads(output.splitlines()[-1])["snapshot_id"])
 
@@ -1878,7 +1882,7 @@ data:
   revision-7b61b53304: ''
   revision-4620837e45: ''
   revision-229f81d6b6: ''
-  revision-41a6dd014f: ''
+  revision-c1037cbdbb: ''
   revision-aaf3fa770a: ''
   revision-a5adc353ca: ''
   revision-33e8044e32: ''

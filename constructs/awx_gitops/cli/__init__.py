@@ -1,5 +1,6 @@
 """The `awx-gitops` command. Each subcommand is the function `command` in the module of its name."""
 
+import atexit
 import gc
 import importlib
 from typing import Any
@@ -45,4 +46,6 @@ def main() -> None:
     Shell completion (or zsh_source, fish_source):
       eval "$(_AWX_GITOPS_COMPLETE=bash_source awx-gitops)"
     """
-    gc.set_threshold(50_000)  # Most objects are made by imports and live to the end, so collecting often is in vain.
+    # Most objects are made by imports and live to the end, so collecting them, early or at exit, is time lost.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

@@ -16,7 +16,7 @@ from . import archive, key_guard, kube, ledger, processes
 from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Store
 from .claim_store import ClaimStore
 from .database import Connection, connect, connection_options, has_table, scalar, take_setup_lock
-from .dumps import RELATIONS, check_archive, dump
+from .dumps import RELATIONS, checked_archive, dump
 from .processes import Failure, drain, local, progress
 from .restic_store import ResticStore
 from .schema import applied_migrations, has_schema, is_set_up
@@ -75,7 +75,7 @@ def _save(store: Store, file: str, stream: Iterable[bytes]) -> dict[str, Any]:
         location = store.write(file, archive.summed(counted(stream), facts))
     facts["location"] = location
     with progress(f"Checking {file}") as counted:
-        (check_archive if file == DUMP else drain)(counted(archive.read_checked(store, file, facts)))
+        drain(counted(archive.read_checked(store, file, facts)))
     return facts
 
 
@@ -114,9 +114,9 @@ def _back_up(connection: Connection, secret: dict[str, bytes], store: Store) -> 
     with progress("Preparing the destination"):
         store.begin(about)
     _make_partitions(connection, options["partition_hours"])
-    # restic compresses by itself, and finds what is unchanged only in plain data. Higher levels save little.
-    arguments = [f"--compress={0 if 's3' in options else 1}", *options.get("dump_arguments", ())]
-    files = {DUMP: _save(store, DUMP, dump(connection, connection_options(secret), arguments))}
+    # Higher levels save little. Leaving it to restic would move several times the bytes, there and back.
+    arguments = ["--compress=1", *options.get("dump_arguments", ())]
+    files = {DUMP: _save(store, DUMP, checked_archive(dump(connection, connection_options(secret), arguments)))}
     if options["projects"]:
         files[PROJECTS] = _save(store, PROJECTS, _projects())
     # This query also proves that the lock is still ours, so that no migration ran meanwhile.

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 
 from .database import Connection, scalar
-from .processes import CALLS, Failure, Stream, drain, postgres_tool, progress
+from .processes import CALLS, Failure, Stream, postgres_tool, progress
 from .waiting import Waiting
 
 TOOL_NAME = "awx-gitops-tool"
@@ -61,9 +61,10 @@ def dump(connection: Connection, options: dict[str, Any], arguments: Sequence[st
         raise
 
 
-def check_archive(stream: Iterable[bytes]) -> None:
-    """Unpacks all of it, without a database."""
-    drain(postgres_tool(["pg_restore", "--file=/dev/null"], stream))
+def checked_archive(stream: Iterable[bytes]) -> Stream:
+    """The same bytes, which are unpacked as they pass, without a database. It fails at the end if they could not be."""
+    script = "{ tee -p /dev/fd/4 | pg_restore --file=/dev/null; } 4>&1"
+    return postgres_tool(["bash", "-o", "pipefail", "-c", script], stream, name="the check of the dump")
 
 
 def has_data(connection: Connection) -> bool:

@@ -127,13 +127,15 @@ def _requests() -> IO[bytes]:
     return _open_pipe(CALLS / "requests", "wb", patience=1800)  # Its image may still be on its way.
 
 
-def postgres_tool(arguments: Sequence[str], source: Iterable[bytes] = (), env: Mapping[str, str] = {}) -> Stream:
+def postgres_tool(
+    arguments: Sequence[str], source: Iterable[bytes] = (), env: Mapping[str, str] = {}, name: str = ""
+) -> Stream:
     call = Path(tempfile.mkdtemp(dir=CALLS))
     try:
-        for name, words in (("arguments", arguments), ("environment", [f"{k}={v}" for k, v in env.items()])):
-            (call / name).write_bytes("".join(f"{word}\0" for word in words).encode())
-        for name in ("status", "out", "in"):
-            os.mkfifo(call / name)
+        for file, words in (("arguments", arguments), ("environment", [f"{k}={v}" for k, v in env.items()])):
+            (call / file).write_bytes("".join(f"{word}\0" for word in words).encode())
+        for file in ("status", "out", "in"):
+            os.mkfifo(call / file)
         with _open_pipe(call / "status", "rb") as status:
             stdout = _open_pipe(call / "out", "rb")
             try:
@@ -146,7 +148,7 @@ def postgres_tool(arguments: Sequence[str], source: Iterable[bytes] = (), env: M
                 return (int(code), (call / "errors").read_text(errors="replace")) if code else (137, "it was killed")
 
             # The script opens this one last, so from here on the others end only when it is finished.
-            yield from _filter(arguments[0], _open_pipe(call / "in", "wb"), stdout, source, wait)
+            yield from _filter(name or arguments[0], _open_pipe(call / "in", "wb"), stdout, source, wait)
     finally:
         shutil.rmtree(call, ignore_errors=True)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from . import kube
-from .archive import MANIFEST, Entry, Manifest, decode, encode
+from .archive import DUMP, MANIFEST, Entry, Manifest, decode, encode
 from .processes import Failure, Stream, drain, local, progress
 from .waiting import Waiting, log
 
@@ -64,6 +64,7 @@ class ResticStore:
     def _save(self, file: str, stream: Iterable[bytes], kind: str) -> str:
         tags = [kind, *(f"{key}={value}" for key, value in self._about.items())]
         options = [f"--stdin-filename={file}", f"--host={self._about['stack']}", f"--tag={','.join(tags)}"]
+        options += ["--compression=off"] if file == DUMP else []  # pg_dump has done that.
         output = b"".join(self._run("backup", "--stdin", "--json", "-q", "--retry-lock=35m", *options, source=stream))
         return str(json.loads(output.splitlines()[-1])["snapshot_id"])
 

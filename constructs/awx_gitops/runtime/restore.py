@@ -7,7 +7,7 @@ from http import HTTPStatus
 from . import archive, kube, ledger, processes
 from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Manifest, Store
 from .claim_store import ClaimStore
-from .dumps import check_archive
+from .dumps import checked_archive
 from .processes import Failure, Stream, drain, local, progress
 from .replacement import Target, target
 from .restic_store import ResticStore
@@ -90,7 +90,7 @@ def _restore(database: Target, record: str) -> None:
     projects = PROJECTS in manifest["files"] and options["projects"]
     try:
         with progress(f"Checking the backup {backup}") as counted:
-            check_archive(counted(read(DUMP)))
+            drain(checked_archive(counted(read(DUMP))))
             drain(counted(read(PROJECTS)) if projects else ())
     except Failure as failure:
         raise Failure(f"the backup {backup} cannot be used, and nothing was changed: {failure}") from None

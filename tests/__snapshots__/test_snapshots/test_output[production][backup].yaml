@@ -175,7 +175,7 @@ spec:
                 path: setup_guards.py
               - key: waiting.py
                 path: waiting.py
-              - key: revision-41a6dd014f
+              - key: revision-c1037cbdbb
                 path: .revision
           - name: awx-gitops-state
             emptyDir: {}
@@ -202,7 +202,7 @@ metadata:
     app.kubernetes.io/name: awx-premigration
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-premigration-5877dc4572
+  name: awx-premigration-3fa99cceeb
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -355,7 +355,7 @@ spec:
             path: setup_guards.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-41a6dd014f
+          - key: revision-c1037cbdbb
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}
