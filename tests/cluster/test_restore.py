@@ -127,6 +127,15 @@ def test_an_operators_backup_and_an_import_fill_other_stacks(make_stack, namespa
     wait_for_log(namespace, job_of(copy, "restore"), "has another secret key")
     assert restored.sql("SELECT to_regclass('django_migrations')") == ""
     copy.spec["secret_key_secret"] = "copy-old-key"
+
+    # The operator's backups have no checksum, so only unpacking one shows that it is cut short.
+    shell(f"cd /tmp/awx-backup-claim; cp -r {folder} cut; truncate -s -20 cut/tower.db")
+    declare(copy, "AWXRestore", "move", backup_pvc="awx-backup-claim", backup_dir="/backups/cut")
+    deliver(copy)
+    wait_for_log(namespace, job_of(copy, "restore"), "nothing was changed: the check of the dump ended")
+    assert restored.sql("SELECT to_regclass('django_migrations')") == "" and not namespace.get("secret", "copy-old-key")
+
+    declare(copy, "AWXRestore", "move", backup_pvc="awx-backup-claim", backup_dir=f"/backups/{folder}")
     declare(copy, "AWXBackup", "external")
     deliver(copy)
     settle(copy)
