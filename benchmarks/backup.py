@@ -3,7 +3,6 @@
 python benchmarks/backup.py [MEGABYTES...]
 """
 
-import copy
 import importlib
 import itertools
 import os
@@ -20,7 +19,8 @@ from typing import Any
 CLUSTER_TESTS = Path(__file__).resolve().parent.parent / "tests/cluster"
 # Rows like AWX's job events, which are most of any large database: about 1 kB, partly repetitive.
 FILL = """
-    CREATE TABLE IF NOT EXISTS events (id bigint, created timestamptz, event_data text);
+    DROP TABLE IF EXISTS events;
+    CREATE TABLE events (id bigint, created timestamptz, event_data text);
     INSERT INTO events SELECT n, now(), '{"uuid": "' || md5(n::text) || '", "res": [' || repeat(
         '{"host": "web' || n %% 997 || '.example.com", "changed": false, "task": "Install the packages"}, ', 7
     ) || '"' || encode(sha512(int8send(n)) || sha512(int8send(-n)) || sha512(int8send(n << 32)), 'hex') || '"]}'
@@ -34,7 +34,7 @@ ROUNDS = 3
 def job_from_schedule(stack: Any, name: str, command: str | None) -> dict[str, Any]:
     """A run of the stack's CronJob that says how long it took. With a command, that runs in place of the backup."""
     (cron_job,) = stack.objects("CronJob")
-    spec = copy.deepcopy(cron_job["spec"]["jobTemplate"]["spec"])
+    spec = cron_job["spec"]["jobTemplate"]["spec"]
     pod = spec["template"]["spec"]
     backup, tools = pod["containers"]
     timed = ["/bin/bash", "-c", 'TIMEFORMAT="took %R"; time "$@"', "-"]
@@ -103,7 +103,7 @@ def benchmark(sizes: list[int], folder: Path) -> None:
                     # Other rows each time, so that restic finds none that it has already.
                     first = next(runs) * 10**7
                     fill = FILL % (first, first + size * ROWS_PER_MEGABYTE)
-                    helpers.Database.of(to_claim).sql(f"DROP TABLE IF EXISTS events; {fill}", "postgres")
+                    helpers.Database.of(to_claim).sql(fill, "postgres")
                     for method, (stack, command) in methods.items():
                         results[method].append(measure(stack, f"run-{next(runs)}", command))
                 report(size, results)
