@@ -31,7 +31,7 @@ check: setup
 	.venv/bin/awx-gitops synth --check
 
 docs: setup
-	.venv/bin/python -m awx_gitops.spec.reference > docs/fields.md
+	.venv/bin/python -m awx_gitops.spec.fields.reference > docs/fields.md
 
 imports: setup
 	node_modules/.bin/cdk8s import --no-check-upgrade

@@ -11,11 +11,12 @@ from unittest import mock
 import yaml
 
 from awx_gitops import SpecError
-from awx_gitops.components import build, objects_of
-from awx_gitops.spec.loader import read_stack
-from awx_gitops.spec.problems import Document, Report
-from awx_gitops.spec.resolve import resolve_stack
-from awx_gitops.spec.yaml_reader import plain
+from awx_gitops.components import objects_of
+from awx_gitops.finishing import build
+from awx_gitops.objects.scalars import plain
+from awx_gitops.problems import Document, Report
+from awx_gitops.spec.reading.loader import read_stack
+from awx_gitops.spec.resolving.resolve import resolve_stack
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "tests/inputs"

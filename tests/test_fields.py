@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from awx_gitops import AwxSpec
+from awx_gitops.objects.schemas import conform_object
 from awx_gitops.spec.fields.mesh import MeshSpec
-from awx_gitops.spec.kubernetes_schema import conform_object
-from awx_gitops.spec.reference import SPECS, field_reference
+from awx_gitops.spec.fields.reference import SPECS, field_reference
 from invariants import assert_promises, assert_references_resolve
 from samples import OLD_DATABASE, context, sample
 from support import INPUTS, ROOT, cli, containers, from_file, from_spec, load_yaml, run_settings

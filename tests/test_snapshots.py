@@ -3,7 +3,7 @@
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from awx_gitops.spec.loader import find_stacks, stack_id
+from awx_gitops.spec.reading.loader import find_stacks, stack_id
 from awx_gitops.synthesis import build_stacks, render_stacks
 from support import ROOT
 

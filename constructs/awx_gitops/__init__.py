@@ -4,18 +4,18 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .construct import Awx
+    from .awx import Awx
+    from .problems import SpecError
     from .spec.fields import AwxSpec
-    from .spec.loader import load_stack
-    from .spec.problems import SpecError
+    from .spec.reading.loader import load_stack
     from .synthesis import synthesize
 
 __all__ = ["Awx", "AwxSpec", "SpecError", "load_stack", "synthesize"]
 _MODULES = {
-    "Awx": "construct",
+    "Awx": "awx",
     "AwxSpec": "spec.fields",
-    "SpecError": "spec.problems",
-    "load_stack": "spec.loader",
+    "SpecError": "problems",
+    "load_stack": "spec.reading.loader",
     "synthesize": "synthesis",
 }
 

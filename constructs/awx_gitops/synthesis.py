@@ -6,10 +6,11 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from .components import Components, build
+from .components import Components
 from .delivery.output import Files, write_output
-from .spec.loader import STACKS_FOLDER, find_stacks, read_stack
-from .spec.problems import Problem, SpecError
+from .finishing import build
+from .problems import Problem, SpecError
+from .spec.reading.loader import STACKS_FOLDER, find_stacks, read_stack
 from .spec.stack import Stack
 
 Built = list[tuple[Stack, Components]]

@@ -10,7 +10,7 @@ from harness.cluster import run
 from secret_tools import AgeKey, values_of
 
 from awx_gitops.runtime.secret_values import new_values
-from awx_gitops.spec.secrets import ROLES
+from awx_gitops.spec.resolving.secrets import ROLES
 
 NAMES = {f"awx-{suffix}": set(keys) for _, suffix, keys in ROLES.values()}
 

@@ -6,10 +6,11 @@ Nothing is remembered between runs: each works out what is left to do from the c
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..components import build, objects_of
-from ..components.objects import INSTANCE_LABEL
-from ..spec.loader import read_stack
-from ..spec.problems import SpecError
+from ..components import objects_of
+from ..finishing import build
+from ..objects.names import INSTANCE_LABEL
+from ..problems import SpecError
+from ..spec.reading.loader import read_stack
 from ..tools import refusal
 from ..tools.kubectl import Kubectl
 from .blockers import install_blockers, stack_blockers

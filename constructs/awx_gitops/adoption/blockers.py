@@ -3,8 +3,9 @@
 import json
 
 from ..components.postgres import DATA
-from ..spec.problems import Json
-from ..spec.secrets import ROLES, readable_values
+from ..objects.secrets import readable_values
+from ..problems import Json
+from ..spec.resolving.secrets import ROLES
 from ..spec.stack import Stack
 from ..tools import complaint
 from .install import Install, container_of, name_of

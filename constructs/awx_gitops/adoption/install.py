@@ -4,9 +4,10 @@ import base64
 import re
 from dataclasses import dataclass
 
-from ..spec.documents import AWX_GROUP, group_of
-from ..spec.problems import Json
-from ..spec.secrets import ROLES
+from ..objects.identity import group_of
+from ..problems import Json
+from ..spec.reading.documents import AWX_GROUP
+from ..spec.resolving.secrets import ROLES
 from ..tools.kubectl import Kubectl
 
 # All that the operator makes or reads, and what can own a Secret or a claim.

@@ -1,6 +1,6 @@
 """Finds the operators that watch the namespace. One that runs would undo every step."""
 
-from ..spec.problems import Json
+from ..problems import Json
 from .install import Install, name_of, pod_spec
 
 

@@ -8,8 +8,9 @@ import json
 import shlex
 from dataclasses import dataclass
 
-from ..components.objects import ARGO_OPTIONS, PROTECTION
-from ..spec.problems import Json
+from ..objects.names import ARGO_OPTIONS
+from ..objects.retention import PROTECTION
+from ..problems import Json
 from ..tools.kubectl import Kubectl, resource_of
 from .install import Install, name_of
 

@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..delivery.yaml_writer import to_yaml
+from ..objects.images import Reference
+from ..problems import Json
 from ..spec.fields import AwxSpec
 from ..spec.fields.application import OperatorOnly
-from ..spec.images import Reference
-from ..spec.problems import Json
-from ..spec.secrets import ROLES
+from ..spec.resolving.secrets import ROLES
 from ..tools import refusal
 from .install import Install, container_of, name_of
 from .redaction import redacted

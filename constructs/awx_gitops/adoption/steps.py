@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..components.extras import is_retained
-from ..components.objects import INSTANCE_LABEL, describe, pod_template, retained_labels
-from ..components.revisions import references
-from ..spec.documents import AWX_GROUP, group_of
-from ..spec.problems import Json
+from ..objects.identity import describe, group_of
+from ..objects.manifests import retained_labels
+from ..objects.names import INSTANCE_LABEL
+from ..objects.retention import is_retained
+from ..objects.workloads import pod_template, references
+from ..problems import Json
+from ..spec.reading.documents import AWX_GROUP
 from ..spec.stack import Stack
 from ..tools import complaint, refusal
 from ..tools.kubectl import FIELD_MANAGER, Kubectl, resource_of

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ..spec.problems import SpecError
+from ..problems import SpecError
 from .terminal import tell
 
 # Python keeps the name `import` for itself.

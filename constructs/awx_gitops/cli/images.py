@@ -15,8 +15,8 @@ def command(paths: tuple[Path, ...]) -> None:
     it has a digest, or a tag with a full x.y.z version.
     """
     from ..components import objects_of
-    from ..components.images import images_of
-    from ..spec.images import Reference
+    from ..finishing.registry import images_of
+    from ..objects.images import Reference
 
     images = {image for stack, parts in checked_stacks(paths) for image in images_of(stack, objects_of(parts))}
     for image in sorted(images):

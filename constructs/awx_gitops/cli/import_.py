@@ -13,12 +13,12 @@ def command(file: Path) -> None:
     FILE holds values of the operator's Helm chart, a HelmRelease, an Argo CD Application, or an AWX resource with
     tower_* fields. What is left out is reported on stderr. Secret values in Helm values are always left out.
     """
-    from ..components import build
     from ..delivery.yaml_writer import to_yaml
+    from ..finishing import build
     from ..importing import import_file
-    from ..spec.loader import stack_of_documents
-    from ..spec.problems import Report, SpecError
-    from ..spec.yaml_reader import read_yaml
+    from ..problems import Report, SpecError
+    from ..spec.reading.loader import stack_of_documents
+    from ..spec.reading.yaml_reader import read_yaml
 
     report = Report()
     text = to_yaml(import_file(file, report))

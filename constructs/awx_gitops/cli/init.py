@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 import click
 
-from ..spec.problems import Location, Problem, SpecError
+from ..problems import Location, Problem, SpecError
 from .schema import schema_text
 from .terminal import tell
 

@@ -4,7 +4,7 @@ import click
 
 
 def schema_text() -> str:
-    from ..spec.reference import json_schema
+    from ..spec.fields.reference import json_schema
 
     return json.dumps(json_schema(), indent=2) + "\n"
 

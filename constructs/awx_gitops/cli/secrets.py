@@ -45,7 +45,7 @@ def command(
     if store and not _stdout_is_pipe():
         raise click.UsageError("--store prints the values, so pipe it into your store's client; see docs/secrets.md")
 
-    from ..components.extras import SEALED
+    from ..objects.names import SEALED
     from ..secret_files import formats, open_stack, values, wanted_secrets, write_files
     from ..tools.kubectl import Kubectl
 

@@ -1,12 +1,9 @@
 """The backup CronJob, the Jobs that back up once, and their claims."""
 
-from ..spec.backups import NamedBackup, Place
-from ..spec.fields.backup import Backup, BackupSpec
-from ..spec.problems import Json
-from ..spec.stack import Stack
-from .objects import NAME_LABEL, claim, common_labels, job, manifest, rule, service_account
-from .pod import Pod
-from .transfers import (
+from ..objects.manifests import claim, common_labels, job, manifest, rule, service_account
+from ..objects.names import NAME_LABEL
+from ..pods.pod import Pod
+from ..pods.transfers import (
     BACKUPS,
     as_worker,
     await_transfers,
@@ -18,6 +15,10 @@ from .transfers import (
     use_place,
     use_projects,
 )
+from ..problems import Json
+from ..spec.backups import NamedBackup, Place
+from ..spec.fields.backup import Backup, BackupSpec
+from ..spec.stack import Stack
 
 _CHECK = (
     f"[ -w {BACKUPS} ] || {{ echo 'Backups cannot be written to the claim. Set gitops.backup_volume_init: true.'"

@@ -2,27 +2,20 @@
 
 import re
 
-from ..spec.documents import group_of
-from ..spec.problems import Document, Json
-from ..spec.secrets import SECRET_KINDS, is_encrypted, keys_of, produced_name, secret_kind
-from ..spec.sops import check_decryptable
+from ..objects.names import ARGO_OPTIONS, FLUX, INSTANCE_LABEL, SEALED
+from ..objects.retention import is_retained, protect
+from ..objects.scalars import plain, text_of
+from ..objects.secrets import SECRET_KINDS, is_encrypted, keys_of, produced_name, secret_kind
+from ..problems import Document, Json
+from ..spec.reading.sops import check_decryptable
 from ..spec.stack import Stack
-from ..spec.yaml_reader import plain, text_of
-from .objects import ARGO_OPTIONS, FLUX, INSTANCE_LABEL, protect
 
-SEALED = "sealedsecrets.bitnami.com"
 # By these Argo CD, Flux and kubectl take an object for one of their own.
 _TRACKING = re.compile(
     r"(app\.kubernetes\.io|argocd\.argoproj\.io)/instance|argocd\.argoproj\.io/tracking-id"
     r"|(kustomize|helm)\.toolkit\.fluxcd\.io/name(space)?|kubectl\.kubernetes\.io/last-applied-configuration"
 )
 _OWNED = "the Secret would be deleted with its owner"
-
-
-def is_retained(found: Json) -> bool:
-    if (group_of(found), found["kind"]) == ("postgresql.cnpg.io", "Cluster"):
-        return True  # It owns its claims.
-    return bool(secret_kind(found)) or found["kind"] in ("PersistentVolumeClaim", "PersistentVolume")
 
 
 class _Hardener:

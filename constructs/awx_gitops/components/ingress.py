@@ -1,8 +1,8 @@
 """The ways in from outside: Ingress, Route and HTTPRoute, and their certificates."""
 
-from ..spec.problems import Json
+from ..objects.manifests import compact, grant, manifest, rule
+from ..problems import Json
 from ..spec.stack import Stack
-from .objects import compact, grant, manifest, rule
 from .service import service_name, service_port
 
 

@@ -1,16 +1,15 @@
 """Mesh ingresses: receptor hop nodes that remote execution nodes dial. The setup Job registers them."""
 
-from ..spec.problems import Json
+from ..objects.manifests import compact, manifest, rule, service_account
+from ..objects.names import MESH_PORT, NAME_LABEL
+from ..objects.scalars import plain
+from ..pods.awx_pod import RECEPTOR, receptor_ca
+from ..pods.pod import PLACEMENT, Pod
+from ..pods.programs import render, run_program
+from ..pods.volumes import Mount, config_volume, empty_dir
+from ..problems import Json
 from ..spec.stack import Mesh, Stack
-from ..spec.yaml_reader import plain
-from .awx_pod import RECEPTOR, receptor_ca
 from .ingress import ingress_rule, route_spec
-from .objects import NAME_LABEL, compact, manifest, rule, service_account
-from .pod import PLACEMENT, Pod
-from .programs import render, run_program
-from .volumes import Mount, config_volume, empty_dir
-
-MESH_PORT = 27199
 
 
 def _pod(stack: Stack, node: Mesh) -> Json:

@@ -1,14 +1,14 @@
 """The CronJobs of metrics-utility."""
 
-from ..spec.problems import Json
+from ..objects.manifests import claim, job, manifest, version_label
+from ..objects.names import NAME_LABEL
+from ..pods.django import DJANGO_SECRETS, django_mounts
+from ..pods.pod import Pod, env_list
+from ..pods.programs import database_client_extras
+from ..pods.projects import GROUP
+from ..pods.volumes import Mount, claim_volume, secret_folder
+from ..problems import Json
 from ..spec.stack import Stack
-from .config import django_mounts
-from .objects import NAME_LABEL, claim, job, manifest, version_label
-from .pod import Pod, env_list
-from .programs import database_client_extras
-from .projects import GROUP
-from .setup import DJANGO_SECRETS
-from .volumes import Mount, claim_volume, secret_folder
 
 _GATHER = ["metrics-utility", "gather_automation_controller_billing_data", "--ship", "--until=10m"]
 

@@ -1,9 +1,10 @@
 """A ServiceMonitor and alert rules for the Prometheus operator."""
 
-from ..spec.fields.gitops import Monitoring
-from ..spec.problems import Json
+from ..objects.manifests import manifest
+from ..objects.names import INSTANCE_LABEL
+from ..problems import Json
+from ..spec.fields.gateway import Monitoring
 from ..spec.stack import Stack
-from .objects import INSTANCE_LABEL, manifest
 from .service import service_port
 
 _API = "monitoring.coreos.com/v1"

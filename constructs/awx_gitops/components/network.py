@@ -1,12 +1,10 @@
 """NetworkPolicies that allow just the stack's own flows: one policy for each role of pod."""
 
-from ..spec.database import PORT
-from ..spec.problems import Json
+from ..objects.manifests import compact, manifest
+from ..objects.names import HTTP_PORT, HTTPS_PORT, INSTANCE_LABEL, MESH_PORT, ROLE_LABEL
+from ..problems import Json
+from ..spec.resolving.database import PORT
 from ..spec.stack import Stack
-from .mesh import MESH_PORT
-from .nginx import HTTPS_PORT
-from .objects import INSTANCE_LABEL, ROLE_LABEL, compact, manifest
-from .settings import HTTP_PORT
 
 _DATABASE_CLIENTS = ("web", "task", "maintenance", "transfer")
 _ANYWHERE = [{"to": [{"ipBlock": {"cidr": "0.0.0.0/0"}}, {"ipBlock": {"cidr": "::/0"}}, {"namespaceSelector": {}}]}]

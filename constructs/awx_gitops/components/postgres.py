@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from ..spec.database import PORT
-from ..spec.images import is_official_postgres
-from ..spec.problems import Json
+from ..objects.manifests import compact, manifest, selector
+from ..objects.names import NAME_LABEL
+from ..pods.pod import Pod, database_user, env_list
+from ..pods.programs import FOLDER, scripts_volume
+from ..pods.security import AS_ROOT
+from ..pods.volumes import Mount, secret_folder
+from ..problems import Json
+from ..spec.resolving.database import PORT
+from ..spec.resolving.postgres_images import is_official_postgres
 from ..spec.stack import Stack
-from .objects import NAME_LABEL, compact, manifest, selector
-from .pod import Pod, database_user, env_list
-from .programs import FOLDER, scripts_volume
-from .security import AS_ROOT
-from .volumes import Mount, secret_folder
 
 DATA = "/var/lib/pgsql/data"
 # On the new StatefulSet during an upgrade, for `awx-gitops plan`.

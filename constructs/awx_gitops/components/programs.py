@@ -1,59 +1,13 @@
-"""Ships the files of `runtime/` in a ConfigMap, and runs them in containers."""
+"""The ConfigMap of the programs and scripts that the stack's pods run."""
 
-import functools
-import json
-import re
-import string
-from collections.abc import Iterable, Sequence
-from importlib import resources
-from typing import Any
+from collections.abc import Iterable
 
-from ..spec.problems import Json
+from ..objects.manifests import manifest
+from ..objects.names import FLUX
+from ..objects.workloads import pod_template
+from ..pods.programs import programs_name, runtime_file
+from ..problems import Json
 from ..spec.stack import Stack
-from .objects import FLUX, manifest, pod_template
-from .pod import Pod, env_list, field_env
-from .volumes import Mount, config_volume, empty_dir, secret_folder, secret_volume
-
-FOLDER = "/opt/awx-gitops"
-PYTHON = "/var/lib/awx/venv/awx/bin/python"
-_DATABASE_CA = "/etc/tower/database-ca"
-_RELATIVE_IMPORT = re.compile(r"^\s*from \.(?:(\w+) import| import ([\w, ]+))", re.MULTILINE)
-
-
-class _Template(string.Template):
-    # nginx and the shell have their own use for $.
-    delimiter = "@"
-
-
-@functools.cache
-def runtime_file(name: str) -> str:
-    folder = resources.files("awx_gitops") / "runtime"
-    return (folder / name if name.endswith(".py") else folder / "config" / name).read_text(encoding="utf-8")
-
-
-def render(name: str, **values: object) -> str:
-    """A file of `runtime/config/`, with each @name filled in. The caller makes the values safe for its language."""
-    return _Template(runtime_file(f"{name}.in")).substitute(values)
-
-
-@functools.cache
-def _modules(program: str) -> tuple[str, ...]:
-    """A program and all that it imports, so that no pod depends on a file that it does not use."""
-    found, pending = set(), [program]
-    while pending:
-        if (module := pending.pop()) not in found:
-            found.add(module)
-            for single, several in _RELATIVE_IMPORT.findall(runtime_file(f"{module}.py")):
-                pending += [single] if single else several.replace(",", " ").split()
-    return tuple(sorted(found))
-
-
-def programs_name(stack: Stack) -> str:
-    return f"{stack.name}-programs"
-
-
-def scripts_volume(stack: Stack, name: str, files: Iterable[str]) -> Json:
-    return config_volume(name, programs_name(stack), {file: file for file in files})
 
 
 def programs(stack: Stack, objects: Iterable[Json]) -> list[Json]:
@@ -69,88 +23,3 @@ def programs(stack: Stack, objects: Iterable[Json]) -> list[Json]:
     }
     data = {file: runtime_file(file) for file in sorted(files)}
     return [manifest(stack, "v1", "ConfigMap", name, annotations={f"{FLUX}/substitute": "disabled"}, data=data)]
-
-
-def database_root_certificate(stack: Stack) -> str:
-    return f"{_DATABASE_CA}/ca.crt" if stack.spec.gitops.database.ca_secret else stack.spec.ca_trust_bundle
-
-
-def database_ca(stack: Stack) -> list[Mount]:
-    options = stack.spec.gitops.database
-    if not options.ca_secret:
-        return []
-    return [
-        Mount(
-            secret_volume("awx-gitops-database-ca", options.ca_secret, {"ca.crt": options.ca_key}),
-            _DATABASE_CA,
-        )
-    ]
-
-
-def secrets_config(stack: Stack, roles: Iterable[str]) -> Json:
-    """How programs find these Secrets, and with them the database and the key's guard."""
-    secrets = [stack.secrets[role] for role in roles]
-    config: Json = {
-        "secrets": {s.role: {"name": s.name, "keys": s.keys, "created": s.origin == "created"} for s in secrets}
-    }
-    if "database" in config["secrets"]:
-        config["database"] = {
-            "managed": stack.database.managed,
-            "overrides": stack.database.overrides,
-            "root_certificate": database_root_certificate(stack),
-        }
-        config["accept_new_secret_key"] = stack.spec.gitops.accept_new_secret_key
-    return config
-
-
-def run_program(
-    pod: Pod,
-    name: str,
-    program: str,
-    config: Json,
-    *,
-    secrets: Sequence[str] = (),
-    env: Sequence[Json] = (),
-    mounts: Sequence[Mount] = (),
-    **container: Any,
-) -> Json:
-    """Add a container that runs `runtime/<program>.py` on AWX's image, with the Secrets of these roles mounted."""
-    stack = pod.stack
-    config = {**secrets_config(stack, secrets), **config}
-    files = scripts_volume(stack, f"awx-gitops-{program.replace('_', '-')}", (f"{m}.py" for m in _modules(program)))
-    # Kubernetes would expand $(NAME) and $$ in the user's text. ${NAME} is left for Flux.
-    text = re.sub(r"\$(?!\{)", r"\\u0024", json.dumps(config, sort_keys=True))
-    return pod.container(
-        name,
-        stack.images.awx,
-        args=[PYTHON, "-m", f"runtime.{program}"],
-        workingDir=FOLDER,
-        env=[*env_list(AWX_GITOPS_CONFIG=text), field_env("MY_POD_NAMESPACE", "metadata.namespace"), *env],
-        mounts=[
-            Mount(files, f"{FOLDER}/runtime"),
-            empty_dir("awx-gitops-state", "/var/run/awx-gitops"),
-            *(secret_folder(stack, role) for role in secrets),
-            *(database_ca(stack) if "database" in config else ()),
-            *mounts,
-        ],
-        terminationMessagePolicy="FallbackToLogsOnError",
-        **container,
-    )
-
-
-def database_client_extras(stack: Stack) -> Json:
-    """The task container's own variables and mounts, as arguments for a Job's container.
-
-    People pass client certificates and values for their settings this way. Claims are left out, since another
-    node may hold them, and so is whatever replaces our settings.
-    """
-    spec = stack.spec
-    volumes = {v["name"]: v for v in spec.extra_volumes if "persistentVolumeClaim" not in v}
-    return {
-        "user_env": [entry for entry in spec.task_extra_env if not entry["name"].startswith("AWX_SETTINGS_")],
-        "mounts": [
-            Mount(volumes[mount["name"]], mount["mountPath"], mount.get("subPath"))
-            for mount in spec.task_extra_volume_mounts
-            if mount["name"] in volumes and not mount["mountPath"].startswith("/etc/tower/")
-        ],
-    }

@@ -1,12 +1,10 @@
 """The Jobs that fill the database from elsewhere: a restore, an import and an upgrade."""
 
-from ..spec.backups import Restore
-from ..spec.problems import Json
-from ..spec.secrets import produced_name
-from ..spec.stack import Stack
-from .objects import INSTANCE_LABEL, ROLE_LABEL, job, rule, service_account
-from .pod import Pod
-from .transfers import (
+from ..objects.manifests import job, rule, service_account
+from ..objects.names import INSTANCE_LABEL, ROLE_LABEL
+from ..objects.secrets import produced_name
+from ..pods.pod import Pod
+from ..pods.transfers import (
     as_worker,
     backup_record,
     job_name,
@@ -16,6 +14,9 @@ from .transfers import (
     use_place,
     use_projects,
 )
+from ..problems import Json
+from ..spec.backups import Restore
+from ..spec.stack import Stack
 
 # On each Job that replaces the data, for `awx-gitops plan`.
 RESTORES = "awx-gitops/restores"

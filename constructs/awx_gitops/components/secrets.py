@@ -1,12 +1,12 @@
 """The Job that creates, once, each Secret that the stack neither gives nor names."""
 
-from ..spec.database import PORT
-from ..spec.problems import Json
+from ..objects.manifests import job, retained_labels, rule, service_account
+from ..pods.pod import Pod
+from ..pods.programs import database_client_extras, run_program, secrets_config
+from ..pods.transfers import await_transfers, transfer_record
+from ..problems import Json
+from ..spec.resolving.database import PORT
 from ..spec.stack import Stack
-from .objects import job, retained_labels, rule, service_account
-from .pod import Pod
-from .programs import database_client_extras, run_program, secrets_config
-from .transfers import await_transfers, transfer_record
 
 
 def new_database_values(stack: Stack) -> dict[str, str]:

@@ -1,10 +1,9 @@
 """The Service in front of web."""
 
-from ..spec.problems import Json
+from ..objects.manifests import compact, manifest, selector
+from ..objects.names import HTTP_PORT, HTTPS_PORT
+from ..problems import Json
 from ..spec.stack import Stack
-from .nginx import HTTPS_PORT
-from .objects import compact, manifest, selector
-from .settings import HTTP_PORT
 
 
 def service_name(stack: Stack) -> str:

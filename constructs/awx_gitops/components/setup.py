@@ -1,15 +1,13 @@
 """The Job that migrates the database and puts AWX's first objects in it."""
 
-from ..spec.problems import Json
+from ..objects.manifests import job, rule, service_account
+from ..pods.django import DJANGO_SECRETS, django_mounts
+from ..pods.pod import Pod
+from ..pods.programs import database_client_extras, run_program, secrets_config
+from ..pods.transfers import await_transfers
+from ..problems import Json
 from ..spec.stack import Stack
-from .config import django_mounts
-from .objects import job, rule, service_account
-from .pod import Pod
 from .postgres import claim_template_name
-from .programs import database_client_extras, run_program, secrets_config
-from .transfers import await_transfers
-
-DJANGO_SECRETS = ("database", "secret-key", "websocket")
 
 
 def setup(stack: Stack) -> list[Json]:

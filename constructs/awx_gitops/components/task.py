@@ -1,15 +1,15 @@
 """The task Deployment: the dispatcher, and receptor, which launches job pods."""
 
-from ..spec.problems import Json
+from ..objects.manifests import rule, service_account
+from ..pods.availability import disruption_budget
+from ..pods.awx_pod import RECEPTOR, AwxPod, receptor_ca, secret_file
+from ..pods.django import config_file
+from ..pods.pod import field_env
+from ..pods.programs import run_program, scripts_volume
+from ..pods.projects import projects_mount
+from ..pods.volumes import Mount, empty_dir
+from ..problems import Json
 from ..spec.stack import Stack
-from .availability import disruption_budget
-from .awx_pod import RECEPTOR, AwxPod, receptor_ca, secret_file
-from .config import config_file
-from .objects import rule, service_account
-from .pod import field_env
-from .programs import run_program, scripts_volume
-from .projects import projects_mount
-from .volumes import Mount, empty_dir
 
 _PRE_STOP = "/var/lib/pre-stop"
 # AWX rewrites receptor.conf as peers come and go, so a restarted container must keep it.

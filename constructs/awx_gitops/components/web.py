@@ -1,15 +1,14 @@
 """The web Deployment: nginx, the API and websockets."""
 
-from ..spec.problems import Json
+from ..objects.names import HTTP_PORT, HTTPS_PORT
+from ..pods.availability import autoscaler, disruption_budget
+from ..pods.awx_pod import RECEPTOR, AwxPod, ldap_ca, nginx_certificate, receptor_ca, secret_file
+from ..pods.django import config_file
+from ..pods.pod import env_list
+from ..pods.projects import PROJECTS, projects_mount
+from ..pods.volumes import Mount
+from ..problems import Json
 from ..spec.stack import Stack
-from .availability import autoscaler, disruption_budget
-from .awx_pod import RECEPTOR, AwxPod, ldap_ca, nginx_certificate, receptor_ca, secret_file
-from .config import config_file
-from .nginx import HTTPS_PORT
-from .pod import env_list
-from .projects import PROJECTS, projects_mount
-from .settings import HTTP_PORT
-from .volumes import Mount
 
 _DEFAULT_SOMAXCONN = 128
 # A stopping pod keeps serving until every proxy has stopped sending to it.

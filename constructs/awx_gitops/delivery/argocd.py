@@ -1,8 +1,8 @@
 """The Argo CD Application that delivers a stack."""
 
 from ..node import cdk8s
-from ..spec.fields.gitops import ArgoCd
-from ..spec.problems import Json
+from ..problems import Json
+from ..spec.fields.delivery import ArgoCd
 from ..spec.stack import Stack
 
 

@@ -1,10 +1,10 @@
 """The Flux Kustomization that delivers a stack, and the Namespace that Flux does not create."""
 
-from ..components.objects import PROTECTION
 from ..node import cdk8s
-from ..spec.fields.gitops import Flux
-from ..spec.problems import Json
-from ..spec.secrets import is_encrypted
+from ..objects.retention import PROTECTION
+from ..objects.secrets import is_encrypted
+from ..problems import Json
+from ..spec.fields.delivery import Flux
 from ..spec.stack import Stack
 
 

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
-from ..spec.problems import Location, Problem, SpecError
+from ..problems import Location, Problem, SpecError
 
 # Each file's path below the output folder, and its text.
 Files = dict[str, str]

@@ -1,7 +1,7 @@
 """The files of one stack."""
 
+from ..awx import through_constructs
 from ..components import Components
-from ..construct import through_constructs
 from ..spec.stack import Stack
 from .argocd import argocd
 from .flux import flux

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from ..spec.documents import AWX_GROUP, flatten
+from ..objects.scalars import plain, text_of
+from ..problems import Document, Json, Location, Problem, Report, SpecError
 from ..spec.fields import AwxSpec
-from ..spec.problems import Document, Json, Location, Problem, Report, SpecError
-from ..spec.yaml_reader import plain, read_file, text_of
+from ..spec.reading.documents import AWX_GROUP, flatten
+from ..spec.reading.yaml_reader import read_file
 from .chart import from_values
 from .wrappers import unwrap
 

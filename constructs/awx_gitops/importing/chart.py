@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..spec.placeholders import has_placeholder
-from ..spec.problems import Document, FieldPath, Json, Report
-from ..spec.yaml_reader import text_of
+from ..objects.placeholders import has_placeholder
+from ..objects.scalars import text_of
+from ..problems import Document, FieldPath, Json, Report
 from .wrappers import as_map
 
 # Each entry of customSecrets: the field that names its Secret, and the end of the Secret's default name.

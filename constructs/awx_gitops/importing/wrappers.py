@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ..spec.problems import Document, FieldPath, Json, Location, Report, SpecError
-from ..spec.yaml_reader import read_yaml
+from ..problems import Document, FieldPath, Json, Location, Report, SpecError
+from ..spec.reading.yaml_reader import read_yaml
 
 _STEP = re.compile(r"((?:\\\.|[^.\[])+)|\[([0-9]{1,3})\]")
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ..components.extras import is_retained
-from ..components.objects import describe, pod_template
 from ..delivery.output import Files, stack_of
+from ..objects.identity import describe
+from ..objects.retention import is_retained
+from ..objects.workloads import pod_template
 from .immutable import growth, refused_changes
 from .installed import Installed
 from .stranding import Hazard, stranded_data

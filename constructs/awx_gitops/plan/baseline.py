@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..delivery.output import Files, is_ours, read_output, stack_of
-from ..spec.problems import Problem, SpecError
+from ..problems import Problem, SpecError
 
 
 def _git(*arguments: str) -> bytes | None:

@@ -4,10 +4,10 @@ import base64
 from collections.abc import Iterator
 from typing import Any
 
-from ..components.objects import describe
-from ..spec.problems import Json
-from ..spec.quantities import parse_quantity
-from ..spec.secrets import is_encrypted
+from ..objects.identity import describe
+from ..objects.quantities import parse_quantity
+from ..objects.secrets import is_encrypted
+from ..problems import Json
 
 _RECREATE = "delete the live object just before you merge; it is then made anew"
 _ORPHAN = (

@@ -2,13 +2,16 @@
 
 import json
 
-from ..components.extras import is_retained
-from ..components.objects import INSTANCE_LABEL, ROLE_LABEL, Identity, containers_of, describe, identity, pod_template
 from ..delivery.output import Files
-from ..spec.images import Reference
-from ..spec.problems import Json, SpecError
-from ..spec.secrets import produced_name
-from ..spec.yaml_reader import plain, read_yaml
+from ..objects.identity import Identity, describe, identity
+from ..objects.images import Reference
+from ..objects.names import INSTANCE_LABEL, ROLE_LABEL
+from ..objects.retention import is_retained
+from ..objects.scalars import plain
+from ..objects.secrets import produced_name
+from ..objects.workloads import containers_of, pod_template
+from ..problems import Json, SpecError
+from ..spec.reading.yaml_reader import read_yaml
 
 
 def _objects(path: str, text: str) -> list[Json]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..spec.images import Reference, is_official_postgres, postgres_major
-from ..spec.problems import Json
+from ..objects.images import Reference
+from ..problems import Json
+from ..spec.resolving.postgres_images import is_official_postgres, postgres_major
 from .immutable import stored_data
 from .installed import Installed, database_major
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ..spec.loader import load_stack
-from ..spec.problems import SpecError
-from ..spec.secrets import ROLES, StackSecret
+from ..problems import SpecError
+from ..spec.reading.loader import load_stack
+from ..spec.resolving.secrets import ROLES, StackSecret
 from ..spec.stack import Stack
 from ..tools import refusal
 from .formats import Format

@@ -9,9 +9,9 @@ from pathlib import Path
 from cryptography import x509
 
 from ..delivery.yaml_writer import to_yaml
-from ..spec.placeholders import has_placeholder
-from ..spec.problems import Json
-from ..spec.types import DNS_NAME
+from ..objects.names import DNS_NAME
+from ..objects.placeholders import has_placeholder
+from ..problems import Json
 from ..tools import complaint, refusal, run
 
 

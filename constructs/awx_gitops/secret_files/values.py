@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..components.secrets import new_database_values
+from ..objects.identity import group_of
+from ..problems import Json
 from ..runtime.secret_values import new_values, secret_fields
-from ..spec.documents import AWX_GROUP, group_of
-from ..spec.problems import Json
+from ..spec.reading.documents import AWX_GROUP
 from ..spec.stack import Stack
 from ..tools import refusal
 from ..tools.kubectl import Kubectl, resource_of

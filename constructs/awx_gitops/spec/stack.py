@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from ..problems import Document, FieldPath, Report
 from .backups import Backups
-from .database import StackDatabase
 from .fields import AwxSpec
 from .fields.mesh import MeshSpec
-from .images import StackImages
-from .problems import Document, FieldPath, Report
-from .secrets import StackSecret
+from .resolving.database import StackDatabase
+from .resolving.images import StackImages
+from .resolving.secrets import StackSecret
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import subprocess
 from collections.abc import Sequence
 
-from ..spec.problems import Location, Problem, SpecError
+from ..problems import Location, Problem, SpecError
 
 
 def refusal(message: str, where: object = "") -> SpecError:

@@ -6,7 +6,7 @@ import subprocess
 from functools import cached_property
 from pathlib import Path
 
-from ..spec.problems import Json
+from ..problems import Json
 from . import complaint, refusal, run
 
 # Flux drops the fields of any manager whose name starts with `kubectl`.

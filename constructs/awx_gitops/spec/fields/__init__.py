@@ -4,14 +4,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..model import problems_of
-from ..problems import SpecError
-from ..types import option
+from ...problems import SpecError
 from .application import Application, Metrics, OperatorOnly
 from .exposure import Exposure, WebServer
 from .gitops import Gitops
 from .images import Images
+from .model import problems_of
 from .storage import Database, Projects
+from .types import option
 from .workloads import Containers, Placement, Probes
 
 # In the order of the field reference.

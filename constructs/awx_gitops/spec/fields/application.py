@@ -4,23 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from ..model import Model
-from ..types import (
-    Flag,
-    Key,
-    Name,
-    OneOf,
-    Quantity,
-    Schedule,
-    ShortName,
-    Text,
-    Texts,
-    matching,
-    operator_only,
-    option,
-)
-from ..yaml_reader import plain
+from ...objects.scalars import plain
 from .images import Image, PullPolicy, Version
+from .model import Model
+from .types import Flag, Key, Name, OneOf, Quantity, Schedule, ShortName, Text, Texts, matching, operator_only, option
 
 
 class Setting(Model):

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any
 
-from ..model import Model
-from ..types import (
+from .images import Image, PullPolicy, Version
+from .model import Model
+from .types import (
     Count,
     Flag,
     Labels,
@@ -19,7 +20,6 @@ from ..types import (
     operator_only,
     option,
 )
-from .images import Image, PullPolicy, Version
 
 _OPERATOR_RESOURCES = {"requests": {"cpu": "25m", "memory": "32Mi"}, "limits": {"cpu": "1", "memory": "4Gi"}}
 _FOLDER = r"(?!\.)[-\w.:+@]+"

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from ..model import Model
-from ..types import Key, Name, OneOf, Port, Text, option, shown_as, whole_number
 from .images import Image
+from .model import Model
+from .types import Key, Name, OneOf, Port, Text, option, shown_as, whole_number
 
 Major = Annotated[int, whole_number(12, 99), shown_as("number", "integer", "string")]
 SslMode = Annotated[str, OneOf("disable", "allow", "prefer", "require", "verify-ca", "verify-full")]

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from ..model import Model
-from ..types import (
+from .model import Model
+from .types import (
     Address,
     Annotations,
     Count,

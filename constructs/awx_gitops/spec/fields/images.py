@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from ..model import Model
-from ..types import Name, Names, OneOf, Text, matching, option
+from .model import Model
+from .types import Name, Names, OneOf, Text, matching, option
 
 _TAG = r"\w[-\w.]{0,127}"
 _DIGEST = r"sha256:(?:[0-9a-f]{64}|x)"

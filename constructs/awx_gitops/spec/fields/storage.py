@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from ..model import Model
-from ..types import (
+from .model import Model
+from .types import (
     Annotations,
     Count,
     Flag,

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from ..kubernetes_schema import conform_fragment, properties_of
-from ..model import Model
-from ..problems import Json, Problem, SpecError
-from ..types import (
+from ...objects.schemas import conform_fragment, properties_of
+from ...problems import Json, Problem, SpecError
+from .model import Model
+from .types import (
     Affinity,
     Annotations,
     AnyMap,

@@ -1,0 +1,5 @@
+"""The component that holds the configuration files."""
+
+from .config_map import config
+
+__all__ = ["config"]

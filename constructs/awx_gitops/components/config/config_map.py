@@ -1,0 +1,28 @@
+"""The ConfigMap of configuration files."""
+
+from ...objects.manifests import manifest
+from ...pods.django import config_name
+from ...pods.programs import render, runtime_file
+from ...problems import Json
+from ...spec.stack import Stack
+from .nginx import nginx_conf
+from .settings import conf_d_files, settings_file
+
+
+def config(stack: Stack) -> list[Json]:
+    spec = stack.spec
+    data = {
+        "settings": settings_file(stack, web=True),
+        "task_settings": settings_file(stack, web=False),
+        **conf_d_files(stack),
+        "nginx_conf": nginx_conf(stack),
+        "uwsgi_conf": render(
+            "uwsgi.ini",
+            mount=stack.base_path or "/",
+            processes=spec.uwsgi_processes,
+            listen=spec.uwsgi_listen_queue_size,
+        ),
+        "redis_conf": runtime_file("redis.conf"),
+        "receptor_conf": render("receptor.yaml", log_level=spec.receptor_log_level),
+    }
+    return [manifest(stack, "v1", "ConfigMap", config_name(stack), data=data)]

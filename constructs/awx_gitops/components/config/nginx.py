@@ -1,0 +1,61 @@
+"""The web pod's nginx.conf. Every value that comes from the spec was checked against a pattern there."""
+
+import textwrap
+
+from ...objects.names import HTTP_PORT, HTTPS_PORT
+from ...pods.django import CERTIFICATE_FOLDER
+from ...pods.programs import render
+from ...spec.stack import Stack
+
+_DEFAULT_BACKLOG = 511
+_LEAST_CONNECTIONS = 1024
+_RELAY = "/websocket/relay/"
+
+
+def _listeners(stack: Stack) -> list[str]:
+    spec = stack.spec
+    queue = spec.nginx_listen_queue_size or spec.uwsgi_listen_queue_size
+    backlog = f" backlog={queue}" if queue > _DEFAULT_BACKLOG else ""
+    ports = [f"{HTTP_PORT} default_server", *([f"{HTTPS_PORT} ssl"] if stack.tls_in_pod else ())]
+    families = [""] if spec.ipv6_disabled else ["", "[::]:"]
+    lines = [f"listen {family}{port}{backlog};" for port in ports for family in families]
+    if stack.tls_in_pod:
+        lines += [
+            f"ssl_certificate {CERTIFICATE_FOLDER}/web.crt;",
+            f"ssl_certificate_key {CERTIFICATE_FOLDER}/web.key;",
+            "ssl_protocols TLSv1.2 TLSv1.3;",
+            "# Plain HTTP is only for probes, and for task pods' event relay.",
+            'set $request_line "$scheme $uri";',
+            f'if ($request_line ~ "^http (?!{_RELAY}|{stack.base_path}/api/v2/ping/$)") {{',
+            "    return 301 https://$host$request_uri;",
+            "}",
+        ]
+    return lines
+
+
+def _locations(stack: Stack) -> list[str]:
+    spec, base = stack.spec, stack.base_path
+    sockets = ["/websocket/", "/api/websocket/"]
+    if spec.api_urlpattern_prefix:
+        sockets.append(f"/api/{spec.api_urlpattern_prefix}/v2/websocket/")
+    proxied = {base + path: path for path in sockets}
+    if base:  # Task pods know nothing of the sub-path.
+        proxied[_RELAY] = _RELAY
+    blocks = {path: f"proxy_pass http://127.0.0.1:8051{target};" for path, target in proxied.items()}
+    if spec.public_base_url:
+        blocks[f"= {base}/"] = f'return 302 "{spec.public_base_url}";'
+    return [f"location {path} {{\n    {body}\n}}" for path, body in blocks.items()]
+
+
+def nginx_conf(stack: Stack) -> str:
+    spec = stack.spec
+    return render(
+        "nginx.conf",
+        worker_processes=spec.nginx_worker_processes,
+        worker_cpu_affinity=spec.nginx_worker_cpu_affinity,
+        worker_connections=max(spec.nginx_worker_connections or spec.uwsgi_listen_queue_size, _LEAST_CONNECTIONS),
+        max_body_megabytes=spec.nginx_client_max_body_size,
+        listeners=textwrap.indent("\n".join(_listeners(stack)), " " * 8),
+        locations=textwrap.indent("\n\n".join(_locations(stack)), " " * 8),
+        base=stack.base_path,
+    )

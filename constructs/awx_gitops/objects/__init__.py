@@ -1,0 +1,1 @@
+"""What every layer knows about Kubernetes objects: names, labels, identity, retention and schemas."""

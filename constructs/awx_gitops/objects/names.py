@@ -1,0 +1,23 @@
+"""The labels, annotations and ports by which the layers recognize a stack's objects."""
+
+import re
+
+NAME_LABEL = "app.kubernetes.io/name"
+INSTANCE_LABEL = "awx-gitops/instance"
+# On pods: what the pod is for. NetworkPolicies select by it.
+ROLE_LABEL = "awx-gitops/role"
+# On what outlives the stack, so that the kubectl uninstall can spare it.
+RETAIN_LABEL = "awx-gitops/retain"
+ARGO_OPTIONS = "argocd.argoproj.io/sync-options"
+FLUX = "kustomize.toolkit.fluxcd.io"
+SEALED = "sealedsecrets.bitnami.com"
+HTTP_PORT = 8052
+HTTPS_PORT = 8053
+MESH_PORT = 27199
+DNS_LABEL = r"[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?"
+DNS_NAME = r"(?=.{1,253}$)[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*"
+LABEL_VALUE = r"[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?"
+
+
+def is_label_value(text: str) -> bool:
+    return re.fullmatch(LABEL_VALUE, text, re.ASCII) is not None

@@ -1,0 +1,40 @@
+"""Reads the pod templates of finished objects."""
+
+from collections.abc import Iterator
+
+from ..problems import Json
+from .identity import group_of
+
+
+def pod_template(workload: Json) -> Json | None:
+    if group_of(workload) not in ("apps", "batch"):
+        return None
+    spec = workload.get("spec") or {}
+    if workload["kind"] == "CronJob":
+        spec = spec.get("jobTemplate", {}).get("spec", {})
+    elif workload["kind"] not in ("Deployment", "StatefulSet", "DaemonSet", "Job"):
+        return None
+    template: Json | None = spec.get("template")
+    return template if template and "spec" in template else None
+
+
+def containers_of(template: Json) -> list[Json]:
+    return [*template["spec"].get("initContainers", ()), *template["spec"].get("containers", ())]
+
+
+def references(template: Json) -> Iterator[tuple[str, str]]:
+    """The kind and name of each Secret and ConfigMap that a pod reads."""
+    for volume in template["spec"].get("volumes", ()):
+        for source in (volume, *volume.get("projected", {}).get("sources", ())):
+            if "secret" in source:
+                yield "Secret", source["secret"].get("secretName") or source["secret"].get("name", "")
+            if "configMap" in source:
+                yield "ConfigMap", source["configMap"].get("name", "")
+    for container in containers_of(template):
+        for source in (
+            *container.get("envFrom", ()),
+            *(v.get("valueFrom", {}) for v in container.get("env", ())),
+        ):
+            for key, reference in source.items():
+                if key.endswith("Ref") and key.startswith(("secret", "configMap")):
+                    yield "Secret" if key.startswith("secret") else "ConfigMap", reference.get("name", "")

@@ -1,0 +1,138 @@
+"""What the Jobs that move a database's contents share, and how other Jobs wait for them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..objects.identity import digest
+from ..objects.images import moved
+from ..objects.manifests import retained_labels, rule
+from ..problems import Json
+from ..spec.backups import NamedBackup, Place, Restore
+from ..spec.stack import Stack
+from .availability import keep_together
+from .pod import Pod
+from .programs import FOLDER, database_ca, database_client_extras, run_program, scripts_volume, secrets_config
+from .projects import GROUP, projects_mount
+from .security import AS_ROOT
+from .volumes import Mount, claim_volume, empty_dir
+
+BACKUPS = "/backups"
+_LONGEST_JOB_NAME = 52
+# In memory, because the database's password passes through it.
+_CALLS = Mount({"name": "awx-gitops-calls", "emptyDir": {"medium": "Memory"}}, "/var/run/awx-gitops-calls")
+_RESTIC = empty_dir("awx-gitops-restic", "/var/run/awx-gitops-restic")
+
+
+def job_name(stack: Stack, kind: str, name: str) -> str:
+    whole = f"{stack.name}-{kind}-{name}"
+    return (
+        whole if len(whole) <= _LONGEST_JOB_NAME else f"{whole[: _LONGEST_JOB_NAME - 11].rstrip('-')}-{digest(whole)}"
+    )
+
+
+def backup_record(stack: Stack, name: str) -> str:
+    return f"{stack.name}-backed-up-{name}"
+
+
+def transfer_record(stack: Stack) -> str | None:
+    """The ConfigMap that the stack's restore or import leaves when it is finished."""
+    if stack.backups.restore:
+        return f"{stack.name}-restored-{stack.backups.restore.name}"
+    return f"{stack.name}-imported" if stack.spec.old_postgres_configuration_secret else None
+
+
+def await_transfers(pod: Pod) -> list[Json]:
+    """Hold the pod back until any restore, import and upgrade is finished. Returns the rules that this needs."""
+    stack = pod.stack
+    record, upgrade = transfer_record(stack), stack.database.upgrade_from
+    if not (record or upgrade):
+        return []
+    config = {**secrets_config(stack, ["database"]), "record": record, "upgrade_from": upgrade}
+    run_program(pod, "await-data", "await_transfers", config, init=True, **database_client_extras(stack))
+    return [
+        rule("secrets", "get", names=[stack.secrets["database"].name]),
+        *([rule("configmaps", "get", names=[record])] if record else ()),
+    ]
+
+
+def saved_secrets(stack: Stack) -> dict[str, str]:
+    """The name of each Secret that belongs in a backup. One with a role comes back under any name."""
+    spec = stack.spec
+    files = spec.extra_settings_files.secrets if spec.extra_settings_files else []
+    others = {
+        *(secret for _, secret in stack.ingress_hosts if secret != stack.certificate_secret),
+        *stack.pull_secrets,
+        *(file.name for file in files),
+        spec.gitops.database.ca_secret,
+    }
+    by_role = {role: secret.name for role, secret in stack.secrets.items()}
+    return by_role | {f"secret/{name}": name for name in others if name and name not in by_role.values()}
+
+
+def as_worker(stack: Stack, resource: NamedBackup | Restore) -> Stack:
+    """The stack as the pod of an AWXBackup or AWXRestore sees it."""
+    own = {
+        "image_pull_policy": resource.spec.image_pull_policy,
+        "task_node_selector": resource.spec.db_management_pod_node_selector,
+    }
+    return replace(
+        stack,
+        spec=stack.spec.model_copy(update={field: value for field, value in own.items() if value}),
+        labels=stack.labels | resource.labels,
+        images=replace(stack.images, postgres=resource.postgres_image),
+    )
+
+
+def mount_claim(pod: Pod, claim: str) -> Mount:
+    stack, mount = pod.stack, Mount(claim_volume("awx-gitops-backups", claim), BACKUPS)
+    pod.own_volumes(GROUP)
+    if stack.spec.gitops.backup_volume_init and not stack.openshift:
+        hand_over = f"chgrp -R {pod.context['fsGroup']} {BACKUPS} && chmod -R g+rwX {BACKUPS}"
+        command = ["/bin/sh", "-c", hand_over]
+        pod.container("init-backups", stack.images.awx, init=True, command=command, mounts=[mount], context=AS_ROOT)
+    return mount
+
+
+def use_place(pod: Pod, place: Place) -> tuple[Json, list[Mount]]:
+    """The options and mounts by which a program reaches the backups."""
+    if isinstance(place, str):
+        return {"claim": place}, [mount_claim(pod, place)]
+    # restic is one static file, so it can run beside our program, with the stack's proxies and authorities.
+    image = moved(place.image, pod.stack.spec.gitops.registry)
+    pod.container("init-restic", image, init=True, command=["cp", "/usr/bin/restic", _RESTIC.path], mounts=[_RESTIC])
+    repository = "/".join(part.strip("/") for part in (place.endpoint, place.bucket, place.prefix) if part)
+    return {"s3": {"repository": f"s3:{repository}", "region": place.region, "secret": place.secret}}, [_RESTIC]
+
+
+def use_projects(pod: Pod) -> list[Mount]:
+    stack = pod.stack
+    pod.own_volumes(GROUP)
+    if stack.replicas("web") != 0 or stack.replicas("task") != 0:
+        keep_together(pod)
+    return [projects_mount(stack)]
+
+
+def run_with_postgres_tools(
+    pod: Pod, program: str, config: Json, resources: Json, mounts: Sequence[Mount] = (), retry: bool = True
+) -> Json:
+    """Add our program, and the container in which it runs PostgreSQL's own. Returns the pod's template."""
+    stack = pod.stack
+    extras = database_client_extras(stack)
+    config = {
+        **secrets_config(stack, ["database", "secret-key"]),
+        "name": stack.name,
+        "labels": retained_labels(stack),
+        **config,
+    }
+    shared: Json = {"resources": resources, "user_env": extras["user_env"]}
+    run_program(pod, program.replace("_", "-"), program, config, mounts=[_CALLS, *mounts, *extras["mounts"]], **shared)
+    scripts = Mount(scripts_volume(stack, "awx-gitops-scripts", ["postgres-tools.sh"]), FOLDER)
+    pod.container(
+        "postgres-tools",
+        stack.images.postgres,
+        command=["/bin/bash", f"{FOLDER}/postgres-tools.sh", "again" if retry else "once"],
+        mounts=[_CALLS, scripts, *database_ca(stack), *extras["mounts"]],
+        **shared,
+    )
+    pod.spec |= {"restartPolicy": "OnFailure" if retry else "Never", "terminationGracePeriodSeconds": 5}
+    return pod.template()

@@ -1,0 +1,1 @@
+"""Finds stack files, and turns their text into documents that remember their lines."""

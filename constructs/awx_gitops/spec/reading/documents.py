@@ -1,0 +1,137 @@
+"""Sorts out and checks the documents that lie beside the AWX resource."""
+
+import base64
+import binascii
+import re
+from collections.abc import Iterator
+
+from ...objects.identity import group_of
+from ...objects.names import DNS_NAME
+from ...objects.placeholders import has_placeholder, masked
+from ...objects.scalars import plain
+from ...objects.schemas import conform_object
+from ...objects.secrets import is_encrypted, keys_of
+from ...problems import Document, Report, SpecError
+
+AWX_GROUP = "awx.ansible.com"
+USE_IMPORT = "`awx-gitops import FILE` turns it into a stack file"
+_OPERATOR_OBJECT = re.compile(r"awx-operator(-(controller-manager|awx-manager|leader-election|metrics-|proxy-).*)?")
+_CLUSTER_SCOPED = re.compile(
+    r"Cluster(?!$).*|.*Class|.*WebhookConfiguration|ValidatingAdmissionPolicy.*"
+    r"|Namespace|PersistentVolume|CustomResourceDefinition|APIService|SecurityContextConstraints"
+)
+_SET_BY_SERVER = (
+    *("uid", "resourceVersion", "generation", "creationTimestamp", "selfLink", "managedFields"),
+    *("deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "finalizers"),
+)
+_TRACKING = re.compile(
+    r"kubectl\.kubernetes\.io/last-applied-configuration|argocd\.argoproj\.io/tracking-id"
+    r"|kustomize\.toolkit\.fluxcd\.io/name(space)?|(pv|volume(\.beta)?)\.kubernetes\.io/(?!storage-class).*"
+)
+
+
+def flatten(documents: list[Document]) -> Iterator[Document]:
+    """The documents, with the items of any `kind: List` in its place."""
+    for document in documents:
+        is_list = isinstance(document.data, dict) and document.kind.endswith("List")
+        if is_list and isinstance(document.data.get("items"), list):
+            yield from flatten([document.part("items", n) for n in range(len(document.data["items"]))])
+        else:
+            yield document
+
+
+def wraps_awx(data: object) -> bool:
+    """Whether this is Helm values, a HelmRelease or an Argo CD Application, which `import` reads."""
+    if not isinstance(data, dict):
+        return False
+    if "kind" in data:
+        return data["kind"] in ("HelmRelease", "Application")
+    return "AWX" in data or any(map(wraps_awx, data.values()))
+
+
+def is_object(document: Document, report: Report) -> bool:
+    data = document.data
+    if not isinstance(data, dict) or not all(isinstance(data.get(key), str) for key in ("apiVersion", "kind")):
+        message = "is not a Kubernetes object; give it apiVersion, kind and metadata, or remove it"
+        report.error(document, "", f"this is a file of Helm values; {USE_IMPORT}" if wraps_awx(data) else message)
+    elif group_of(data) == "kustomize.config.k8s.io":
+        report.warn(document, "kind", "left out, since the output has its own; use gitops.patches for patches")
+    elif data["kind"].startswith("ENC["):
+        remedy = "encrypt it again with --encrypted-regex '^(data|stringData)$'"
+        report.error(document, "kind", f"SOPS has encrypted more than the values; {remedy}")
+    elif not isinstance(data.get("metadata"), dict) or data["metadata"].get("name") in (None, ""):
+        report.error(document, "metadata.name", "is required; add it")
+    else:
+        return True
+    return False
+
+
+def _is_left_out(document: Document, report: Report) -> bool:
+    if document.kind == "Namespace":
+        report.warn(
+            document,
+            "kind",
+            "the Namespace is left out, since deleting it deletes the data. An app that tracks it today would "
+            "prune it: first annotate the live one with argocd.argoproj.io/sync-options=Prune=false,Delete=false "
+            "and kustomize.toolkit.fluxcd.io/prune=disabled",
+        )
+        return True
+    holds_data = document.kind in ("Secret", "SealedSecret", "ExternalSecret", "PersistentVolumeClaim")
+    is_crd = document.kind == "CustomResourceDefinition" and document.name.endswith(f".{AWX_GROUP}")
+    if is_crd or (_OPERATOR_OBJECT.fullmatch(document.name) and not holds_data):
+        report.warn(document, "kind", f"{document.kind} {document.name} is the operator's own, and is left out")
+        return True
+    return False
+
+
+def _check_secret(document: Document, report: Report) -> bool:
+    manifest, errors_before = document.data, len(report.errors)
+    if not keys_of(manifest):
+        report.error(document, "kind", "a Secret with no data would wipe the live one; add its data, or remove it")
+    elif is_encrypted(manifest):
+        if "ENC[" in str(manifest["metadata"]) + str(manifest.get("type")):
+            remedy = "encrypt it again with --encrypted-regex '^(data|stringData)$'"
+            report.error(document, "sops", f"SOPS has encrypted more than the values; {remedy}")
+    else:
+        for key, value in manifest.get("data", {}).items():
+            try:
+                has_placeholder(value) or base64.b64decode("".join(value.splitlines()), validate=True)
+            except (binascii.Error, ValueError):
+                report.error(document, ("data", key), "is not base64; encode it, or move it to stringData")
+        values = [*manifest.get("data", {}).values(), *manifest.get("stringData", {}).values()]
+        if not all(map(has_placeholder, values)):
+            remedy = "`awx-gitops secrets` writes encrypted ones"
+            report.warn(
+                document,
+                "kind",
+                f"the Secret {document.name} is in plain text, here and in the output; {remedy}",
+            )
+    return len(report.errors) == errors_before
+
+
+def passed_through(document: Document, namespace: str, report: Report) -> Document | None:
+    """The object as it will be emitted: valid, in a namespace, and without what a server added to it."""
+    if _is_left_out(document, report):
+        return None
+    manifest = {key: value for key, value in document.data.items() if key not in ("status", "sops")}
+    manifest["metadata"] = {k: v for k, v in manifest["metadata"].items() if k not in _SET_BY_SERVER}
+    if document.data["metadata"].get("ownerReferences"):
+        report.warn(document, "metadata.ownerReferences", "left out, since an object is deleted with its owner")
+    try:
+        manifest = conform_object(manifest)
+    except SpecError as error:
+        report.place(document, (), error)
+        return None
+    metadata = manifest["metadata"]
+    for section in ("labels", "annotations"):
+        kept = {key: value for key, value in metadata.pop(section, {}).items() if not _TRACKING.fullmatch(key)}
+        if kept:
+            metadata[section] = kept
+    if "rbac" not in group_of(manifest) and not re.fullmatch(DNS_NAME, masked(metadata["name"])):
+        report.error(document, "metadata.name", "must be lower-case letters, digits, '-' and '.'")
+    if not _CLUSTER_SCOPED.fullmatch(document.kind) and metadata.setdefault("namespace", namespace) != namespace:
+        report.warn(document, "metadata.namespace", f"is not the stack's namespace, {namespace}")
+    if is_encrypted(document.data):
+        manifest["sops"] = plain(document.data["sops"])
+    result = Document(manifest, document.locations)
+    return result if (group_of(manifest), document.kind) != ("", "Secret") or _check_secret(result, report) else None

@@ -1,0 +1,46 @@
+"""The metadata of the operator's resources."""
+
+from typing import Annotated
+
+from pydantic import ConfigDict
+
+from ...objects.schemas import nearest
+from ...problems import Document, Report
+from ..fields.model import Model, read_model
+from ..fields.types import Labels, ShortName, Text, matching
+
+_TOP_LEVEL = ("apiVersion", "kind", "metadata", "spec", "status")
+
+
+class Metadata(Model):
+    # An exported resource has much more here, all of it the server's.
+    model_config = ConfigDict(extra="ignore")
+
+    name: Annotated[
+        Text,
+        matching(
+            "[a-z](?:[-a-z0-9]*[a-z0-9])?",
+            "lower-case letters, digits and '-', starting with a letter",
+            placeholders=False,
+        ),
+    ]
+    namespace: ShortName | None = None
+    labels: Labels = {}
+
+
+def read_metadata(document: Document, report: Report) -> Metadata:
+    for key in document.data:
+        if key not in _TOP_LEVEL:
+            report.error(document, (key,), f"unknown field; {nearest(key, _TOP_LEVEL, 'indent it under spec')}")
+    return read_model(Metadata, document, "metadata", report) or Metadata(name="awx")
+
+
+def check_belongs(document: Document, deployment_name: str, name: str, namespace: str, report: Report) -> str:
+    """Check that one of the operator's other resources is for this AWX, and return its own name."""
+    metadata = read_metadata(document, report)
+    if deployment_name != name:
+        message = f"names another AWX than this stack's; set it to {name}, or rename the AWX to {deployment_name}"
+        report.error(document, "spec.deployment_name", message)
+    if metadata.namespace not in (None, namespace):
+        report.error(document, "metadata.namespace", f"is not the AWX's namespace; set it to {namespace}")
+    return metadata.name

@@ -1,0 +1,184 @@
+"""Reads YAML into plain data, remembering lines, refusing repeated keys and bounding the work.
+
+PyYAML parses. The values are put together here from its events, because its own constructor forgets lines,
+lets the last of two keys win, and turns the version 7.10 into 7.1.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ...objects.scalars import TypedFloat, TypedInt
+from ...problems import Document, FieldPath, Json, Location, Problem, SpecError
+
+MAX_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 64
+MAX_VALUES = 100_000
+MAX_EXPANDED_BYTES = 2 * MAX_BYTES
+
+_TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep; flatten it"
+_Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NULLS = {"", "~", "null", "Null", "NULL"}
+_BOOLEANS = {
+    spelling: value
+    for value, words in ((True, ("true", "yes", "on")), (False, ("false", "no", "off")))
+    for word in words
+    for spelling in (word, word.title(), word.upper())
+}
+# Longer runs of digits stay text: they are identifiers, and JavaScript would round them.
+_INTEGER = re.compile(r"[-+]?(?:(?P<octal>0[0-7]{1,15})|0o[0-7]{1,15}|0x[0-9a-fA-F]{1,12}|0|[1-9][0-9]{0,14})")
+_FLOAT = re.compile(r"[-+]?[0-9]{0,15}\.[0-9]+(?:[eE][-+]?[0-9]{1,2})?")
+_TEMPLATE_SLOT = re.compile(r":\s+\{\{?\s*[\w.]+\s*\}")
+
+
+def _scalar(event: yaml.ScalarEvent) -> Any:
+    text = event.value
+    if event.style or event.tag in ("tag:yaml.org,2002:str", "!"):
+        return text
+    if text in _NULLS:
+        return None
+    if text in _BOOLEANS:
+        return _BOOLEANS[text]
+    number: TypedInt | TypedFloat
+    if match := _INTEGER.fullmatch(text):
+        number = TypedInt(text, 8 if match["octal"] else 0)
+    elif _FLOAT.fullmatch(text):
+        number = TypedFloat(text)
+    else:
+        return text
+    number.text = text
+    return number
+
+
+class _Reader:
+    def __init__(self, source: bytes | str, file: str, problems: list[Problem]) -> None:
+        self.events: Iterator[Any] = yaml.parse(source, _Parser)
+        self.file = file
+        self.problems = problems
+        self.anchors: dict[str, Any] = {}
+        self.locations: dict[FieldPath, Location] = {}
+        self.values = self.size = 0
+
+    def documents(self) -> Iterator[Document]:
+        for event in self.events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                first = next(self.events)
+                self.locations = {(): self.at(first)}
+                data = self.value(first, ())
+                if data is not None:
+                    yield Document(data, self.locations)
+
+    def at(self, event: Any) -> Location:
+        return Location(self.file, event.start_mark.line + 1)
+
+    def stop(self, event: Any, path: FieldPath, message: str) -> SpecError:
+        return SpecError([*self.problems, Problem(message, path[:6], self.at(event))])
+
+    def count(self, event: Any, path: FieldPath, value: Any) -> None:
+        self.values += 1
+        self.size += len(value) if isinstance(value, str) else 0
+        if len(path) > MAX_DEPTH:
+            raise self.stop(event, path, _TOO_DEEP)
+        if self.values > MAX_VALUES or self.size > MAX_EXPANDED_BYTES:
+            limits = f"{MAX_VALUES:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
+            raise self.stop(event, path, f"more than {limits} once aliases are expanded; split the file")
+
+    def value(self, event: Any, path: FieldPath) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise self.stop(event, path, "this alias has no finished anchor above it; quote it if it is text")
+            return self.expand(event, path, self.anchors[event.anchor])
+        if event.tag and event.tag != "!" and not re.search(r":(str|int|bool|float|null|map|seq)$", event.tag):
+            raise self.stop(event, path, "YAML tags are not supported; quote text that starts with '!'")
+        self.count(event, path, getattr(event, "value", None))
+        result: Any
+        if isinstance(event, yaml.ScalarEvent):
+            result = _scalar(event)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            result = []
+            while not isinstance(item := next(self.events), yaml.SequenceEndEvent):
+                self.locations[(*path, len(result))] = self.at(item)
+                result.append(self.value(item, (*path, len(result))))
+        else:
+            result = self.mapping(path)
+        if event.anchor:
+            self.anchors[event.anchor] = result
+        return result
+
+    def mapping(self, path: FieldPath) -> Json:
+        own: Json = {}
+        merged: Json = {}
+        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self.stop(event, path, "a key must be text; fill in or quote any {{ template }} slot")
+            key, where = event.value, (*path, event.value)
+            if key in own:
+                message = f"repeated key, first on line {self.locations[where].line}; merge the two"
+                self.problems.append(Problem(message, where, self.at(event)))
+            self.locations[where] = self.at(event)
+            value = self.value(next(self.events), where)
+            if key != "<<" or event.style:
+                own[key] = value
+                continue
+            for source in value if isinstance(value, list) else [value]:
+                if not isinstance(source, dict):
+                    raise self.stop(event, path, "<< merges only maps; point it at one")
+                merged = source | merged
+        return merged | own
+
+    def expand(self, event: Any, path: FieldPath, value: Any) -> Any:
+        self.count(event, path, value)
+        if isinstance(value, dict):
+            return {key: self.expand(event, (*path, key), item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.expand(event, (*path, index), item) for index, item in enumerate(value)]
+        return value
+
+
+def _syntax_problem(error: yaml.YAMLError, source: bytes | str, file: str) -> Problem:
+    # Never the error's own text: that can quote the line, and the line can hold a password.
+    if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
+        return Problem("not text, or has control characters; save it as UTF-8", (), Location(file, 1))
+    found = error.problem_mark.line
+    if "nesting" in (error.problem or ""):  # libyaml looks ahead, and may notice first.
+        return Problem(_TOO_DEEP, (), Location(file, found + 1))
+    lines = (source.decode(errors="replace") if isinstance(source, bytes) else source).splitlines()
+    remedy = "check the indentation and quotes here and just above"
+    if _TEMPLATE_SLOT.search("".join(lines[found : found + 1])):
+        remedy = "this line has a {template} slot; fill it in first"
+    elif error.context_mark and "quoted scalar" in (error.context or ""):
+        found, remedy = error.context_mark.line, "close the quote that opens on this line"
+    else:
+        unclosed = [n for n, line in enumerate(lines[:found]) if re.search(r""":\s+("[^"]*|'[^']*)$""", line)]
+        if unclosed:
+            found, remedy = unclosed[-1], "close the quote that opens on this line"
+    return Problem(f"not valid YAML ({error.problem}); {remedy}", (), Location(file, found + 1))
+
+
+def read_yaml(source: bytes | str, file: str = "", repeated: list[Problem] | None = None) -> list[Document]:
+    """Every non-empty document. Repeated keys go to `repeated` if it is given, so that checking can go on."""
+    problems: list[Problem] = []
+    try:
+        documents = list(_Reader(source, file, problems).documents())
+    except yaml.YAMLError as error:
+        raise SpecError([*problems, _syntax_problem(error, source, file)]) from None
+    if repeated is not None:
+        repeated += problems
+    elif problems:
+        raise SpecError(problems)
+    return documents
+
+
+def read_file(path: Path, repeated: list[Problem] | None = None) -> list[Document]:
+    at = Location(str(path))
+    try:
+        with path.open("rb") as stream:
+            source = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise SpecError([Problem(f"cannot be read ({error.strerror}); check the path", (), at)]) from None
+    if len(source) > MAX_BYTES:
+        raise SpecError([Problem(f"larger than {MAX_BYTES >> 20} MiB; split it into a stack folder", (), at)])
+    return read_yaml(source, str(path), repeated)

@@ -1,0 +1,1 @@
+"""Turns documents into one checked Stack, with every default resolved."""

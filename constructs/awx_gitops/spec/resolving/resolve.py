@@ -1,0 +1,89 @@
+"""Makes a Stack out of an AWX resource and the documents beside it."""
+
+from dataclasses import replace
+
+from ...objects.identity import group_of
+from ...objects.schemas import nearest
+from ...problems import Document, Report
+from ..backups import Backups
+from ..fields import AwxSpec
+from ..fields.mesh import MeshSpec
+from ..fields.model import read_model, warn_of_ignored_fields
+from ..reading.documents import AWX_GROUP, passed_through
+from ..reading.metadata import check_belongs, read_metadata
+from ..stack import Mesh, Stack
+from .backups import resolve_backups
+from .database import resolve_database
+from .images import resolve_images
+from .rules import check_rules
+from .secrets import resolve_secrets
+
+DEFAULT_NAMESPACE = "awx"
+_BACKUP_KINDS = ("AWXBackup", "AWXRestore")
+_KINDS = ("AWXMeshIngress", *_BACKUP_KINDS)
+
+
+def _mesh(document: Document, name: str, namespace: str, openshift: bool, report: Report) -> Mesh | None:
+    spec = read_model(MeshSpec, document, "spec", report)
+    if not spec:
+        return None
+    warn_of_ignored_fields(spec, document, report)
+    own_name = check_belongs(document, spec.deployment_name, name, namespace, report)
+    mesh = Mesh(own_name, spec, spec.ingress_type or ("Route" if openshift else "none"))
+    if len(own_name) > (limit := 63 - len("-receptor-config")):
+        report.error(document, "metadata.name", f"is too long for the names made from it; the limit is {limit}")
+    if mesh.ingress_type != "Route" and not spec.external_hostname:
+        report.error(document, "spec.external_hostname", "is required without a Route; add the name that nodes dial")
+    return mesh
+
+
+def resolve_stack(
+    stack_id: str, source: Document, others: list[Document], report: Report, spec: AwxSpec | None = None
+) -> Stack:
+    """Problems go to the report. The stack is whole enough for further checks even if there are some."""
+    metadata = read_metadata(source, report)
+    name, namespace = metadata.name, metadata.namespace or DEFAULT_NAMESPACE
+    spec = spec or read_model(AwxSpec, source, "spec", report) or AwxSpec()
+    warn_of_ignored_fields(spec, source, report)
+
+    ours = [document for document in others if group_of(document.data) == AWX_GROUP]
+    for document in ours:
+        if document.kind not in _KINDS:
+            report.error(document, "kind", f"no such kind; {nearest(document.kind, ('AWX', *_KINDS))}")
+    mesh_documents = [document for document in ours if document.kind == "AWXMeshIngress"]
+    has_route = spec.ingress_type == "Route" or any(
+        isinstance(d.data.get("spec"), dict) and str(d.data["spec"].get("ingress_type")).lower() == "route"
+        for d in mesh_documents
+    )
+    openshift = spec.gitops.platform == "openshift" or (has_route and not spec.gitops.platform)
+    meshes = [mesh for d in mesh_documents if (mesh := _mesh(d, name, namespace, openshift, report))]
+    extras = [
+        extra
+        for document in others
+        if group_of(document.data) != AWX_GROUP and (extra := passed_through(document, namespace, report))
+    ]
+
+    images = resolve_images(spec, source, report)
+    secrets = resolve_secrets(name, namespace, spec, extras, report)
+    database = resolve_database(name, spec, secrets["database"], images, source, report)
+    if not database.managed and secrets["database"].origin == "created":
+        secrets["database"] = replace(secrets["database"], origin="named")
+    stack = Stack(
+        id=stack_id,
+        name=name,
+        namespace=namespace,
+        labels={key: metadata.labels[key] for key in spec.additional_labels if key in metadata.labels},
+        spec=spec,
+        openshift=openshift,
+        images=images,
+        secrets=secrets,
+        database=database,
+        meshes=meshes,
+        extras=extras,
+        source=source,
+        report=report,
+        backups=Backups(),
+    )
+    stack = resolve_backups(stack, [document for document in ours if document.kind in _BACKUP_KINDS])
+    check_rules(stack)
+    return stack
