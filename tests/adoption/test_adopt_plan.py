@@ -1,12 +1,12 @@
 """What `adopt` writes, refuses and does, against a simulated kubectl. A real takeover is tested in cluster/."""
 
 import pytest
+from simulated_install import AWX, OWNER, PASSWORD, Simulated, encoded, make, operator_objects, workload
 
 from awx_gitops import SpecError
 from awx_gitops.adoption import make_plan
 from awx_gitops.adoption.redaction import REDACTED, redacted
 from awx_gitops.tools.kubectl import Kubectl
-from simulated_install import AWX, OWNER, PASSWORD, Simulated, encoded, make, operator_objects, workload
 from support import cli, load_yaml
 
 ARGO = {"argocd.argoproj.io/tracking-id": "old:awx.ansible.com/AWX:awx/demo"}
