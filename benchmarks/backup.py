@@ -76,7 +76,7 @@ def report(size: int, results: dict[str, list[tuple[float, float]]]) -> None:
 
 def benchmark(sizes: list[int], folder: Path) -> None:
     sys.path.insert(0, str(CLUSTER_TESTS))
-    harness, helpers = importlib.import_module("harness"), importlib.import_module("backup_helpers")
+    harness, helpers = importlib.import_module("harness"), importlib.import_module("harness.backups")
     cluster = harness.Cluster(Path(os.environ["AWX_GITOPS_LAB_STATE"], "admin.conf"), in_lab=True)
     try:
         with cluster.namespace("benchmark") as namespace:
@@ -84,7 +84,7 @@ def benchmark(sizes: list[int], folder: Path) -> None:
             bucket = harness.Bucket.start(namespace)
             helpers.use_bucket(to_s3, bucket)
             to_s3.apply()
-            helpers.settle(to_s3)
+            harness.jobs.settle(to_s3)
             helpers.back_up(to_s3)  # A repository is created only once.
             helpers.gitops(to_claim)["backup"] = {"schedule": helpers.NEVER}
             to_claim.synth()
@@ -103,7 +103,7 @@ def benchmark(sizes: list[int], folder: Path) -> None:
                     # Other rows each time, so that restic finds none that it has already.
                     first = next(runs) * 10**7
                     fill = FILL % (first, first + size * ROWS_PER_MEGABYTE)
-                    helpers.Database.of(to_claim).sql(fill, "postgres")
+                    to_claim.awx.database.sql(fill, "postgres")
                     for method, (stack, command) in methods.items():
                         results[method].append(measure(stack, f"run-{next(runs)}", command))
                 report(size, results)

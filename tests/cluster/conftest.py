@@ -10,8 +10,7 @@ from harness import Bucket, Cluster, Images, Namespace, Stack
 from harness.delivery import ArgoCd
 
 IN_LAB = not os.environ.get("AWX_GITOPS_KUBECONFIG")
-# The lab has no receptor, so there the playbook test does not exist. It is not a skip that CI could overlook.
-collect_ignore = ["images", "lab", *(["test_playbook.py"] if IN_LAB else [])]
+collect_ignore = ["images", "lab"]
 CLUSTER = pytest.StashKey[Cluster]()
 STACKS = pytest.StashKey[list[Stack]]()
 LONGEST = ("test_adopt", "test_backup", "test_upgrade_database", "test_restore", "test_lifecycle", "test_interruptions")

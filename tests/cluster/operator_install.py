@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 from harness import Stack, wait_for
+from harness.jobs import complete
 
 from awx_gitops.runtime.secret_values import new_values
 from awx_gitops.spec.resolving.secrets import ROLES
@@ -142,4 +143,4 @@ def install_as_operator(stack: Stack, reference: Path) -> None:
     objects.sort(key=lambda found: "template" in found.get("spec", {}))
     listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
     namespace.kubectl("create", "--field-manager=OpenAPI-Generator", "-f-", input=listing)
-    stack.awx.wait_for_job("demo-migration-24.6.1")
+    complete(stack.namespace, "demo-migration-24.6.1")

@@ -4,28 +4,22 @@ import base64
 import re
 
 import pytest
-from backup_helpers import (
+from harness import wait_for
+from harness.backups import (
     NEVER,
-    Database,
     Shell,
     back_up,
     declare,
     deliver,
     gitops,
-    job_of,
-    kill,
-    log_of,
-    outcome,
-    run_again,
-    settle,
     start_backup,
     use_bucket,
     use_version,
-    wait_for_log,
     withdraw,
     without_awx_pods,
 )
-from harness import wait_for
+from harness.database import Database
+from harness.jobs import job_of, kill, log_of, outcome, pods_of, run_again, settle
 
 
 def reasons(shell):
@@ -76,7 +70,7 @@ def test_only_whole_backups_count_on_a_claim(stack, namespace, images):
         first = start_backup(stack)
         database.wait_for_tool("relation")
         second = start_backup(stack)
-        wait_for_log(namespace, second, "another Job holds")
+        namespace.wait_for_log(pods_of(second), "another Job holds")
         kill(namespace, first, "backup")
         assert outcome(namespace, first) == "Failed"
         assert shell.backups().keys() == good
@@ -93,8 +87,8 @@ def test_only_whole_backups_count_on_a_claim(stack, namespace, images):
     gitops(stack)["backup"]["before_migration"] = True
     withdraw(stack, "AWXBackup")
     deliver(stack)
-    wait_for_log(namespace, job_of(stack, "premigration"), "permission denied")
-    wait_for_log(namespace, job_of(stack, "setup"), "the migration is held")
+    namespace.wait_for_log(pods_of(job_of(stack, "premigration")), "permission denied")
+    namespace.wait_for_log(pods_of(job_of(stack, "setup")), "the migration is held")
     assert int(database.sql(migrations)) == before and shell.backups().keys() == good
     database.sql("DROP TABLE forbidden", "postgres")
     settle(stack)

@@ -1,6 +1,7 @@
 """The move to a replicated database that docs/production.md describes, onto a server dressed as CloudNativePG's."""
 
 from harness import wait_for
+from harness.jobs import complete
 from harness.services import serve
 
 from awx_gitops.runtime.receptor_identity import issue
@@ -40,7 +41,7 @@ def test_moving_to_an_external_database_with_its_own_authority(stack, namespace,
     stack.documents.append(resource("AWXBackup", "before-move"))
     stack.apply()
     for job in stack.objects("Job"):
-        stack.awx.wait_for_job(job["metadata"]["name"])
+        complete(stack.namespace, job["metadata"]["name"])
 
     del stack.spec["replicas"]
     stack.spec |= load_yaml(ROOT / "examples/stacks/cloudnative-pg.yaml")[0]["spec"]

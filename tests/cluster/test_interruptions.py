@@ -4,7 +4,8 @@ import re
 
 import pytest
 from harness import DELIVERIES, wait_for
-from harness.faults import api_outage, limit, named, setup_lock_held, wait_for_log, wait_for_refusal
+from harness.faults import api_outage, limit, named, setup_lock_held, wait_for_refusal
+from harness.jobs import complete
 from harness.promises import assert_retained, delete_and_check, retained
 
 LOCKED_OUT = "another Job holds the database's setup lock"
@@ -18,7 +19,7 @@ def test_a_first_install_may_be_deleted_at_every_stage(stack, namespace):
     for allowed in (0, 3):
         limit(namespace, secrets=allowed)
         stack.apply()
-        wait_for_log(stack, "secrets", "answered 403")
+        stack.namespace.wait_for_log(named(stack, "secrets"), "answered 403")
         assert len(namespace.list("secrets")) == allowed
         delete_and_check(stack)
     first = retained(namespace)
@@ -28,17 +29,17 @@ def test_a_first_install_may_be_deleted_at_every_stage(stack, namespace):
     stack.apply()
     with setup_lock_held(stack):
         limit(namespace, secrets=100)
-        wait_for_log(stack, "setup", LOCKED_OUT)
+        stack.namespace.wait_for_log(named(stack, "setup"), LOCKED_OUT)
         assert len(namespace.list("secrets")) == 6
         # With no new pod, the Job cannot take the lock when the database stops and lets go of it.
         limit(namespace, pods=0)
         namespace.kubectl("delete", "pods", "-l", named(stack, "setup"))
-    assert stack.awx.sql("SELECT to_regclass('django_migrations')") == ""
+    assert stack.awx.database.sql("SELECT to_regclass('django_migrations')") == ""
     delete_and_check(stack)
 
     limit(namespace, pods=100)
     stack.apply()
-    wait_for_log(stack, "setup", MIGRATING)
+    stack.namespace.wait_for_log(named(stack, "setup"), MIGRATING)
     delete_and_check(stack)
 
     stack.slow_migration(0)
@@ -51,12 +52,12 @@ def test_outages_and_a_killed_job_only_delay_an_install(stack, namespace):
     stack.slow_migration(20)
     with api_outage(stack):
         stack.apply()
-        wait_for_log(stack, "secrets", "the Kubernetes API cannot be reached")
+        stack.namespace.wait_for_log(named(stack, "secrets"), "the Kubernetes API cannot be reached")
         assert not namespace.list("secrets")
 
-    wait_for_log(stack, "setup", MIGRATING)
+    stack.namespace.wait_for_log(named(stack, "setup"), MIGRATING)
     namespace.kubectl("delete", "pods", "-l", "awx-gitops/role=database", "--wait=false")
-    wait_for_log(stack, "setup", "Running migrations", times=2)
+    stack.namespace.wait_for_log(named(stack, "setup"), "Running migrations", times=2)
 
     killed = namespace.names("pods", named(stack, "setup"))
     namespace.kubectl("delete", "pods", *killed, "--grace-period=1")
@@ -70,19 +71,19 @@ def test_an_upgrade_migrates_once_and_a_downgrade_is_refused(stack, namespace, i
     stack.use_image(images.awx_older)
     awx = stack.install()
     history = "SELECT app || '.' || name FROM django_migrations ORDER BY id"
-    before = awx.sql(history).split()
+    before = awx.database.sql(history).split()
 
     stack.use_image(images.awx_newer)
     with setup_lock_held(stack):
         stack.apply()
         (job,) = (each for each in stack.objects("Job") if "-setup-" in each["metadata"]["name"])
         namespace.apply(job | {"metadata": {"name": "twin"}})
-        wait_for_log(stack, "setup", LOCKED_OUT, times=2)
+        stack.namespace.wait_for_log(named(stack, "setup"), LOCKED_OUT, times=2)
         wait_for(lambda: LOCKED_OUT in namespace.logs("job-name=twin"), "the second Job to wait as well")
-        assert awx.sql(history).split() == before
-    awx.wait_for_job("twin")
+        assert awx.database.sql(history).split() == before
+    complete(stack.namespace, "twin")
     stack.wait_ready()
-    added = awx.sql(history).split()[len(before) :]
+    added = awx.database.sql(history).split()[len(before) :]
     logs = namespace.logs(f"job-name in (twin, {job['metadata']['name']})")
     assert added
     assert sorted(re.findall(r"Applying (\S+)\.\.\.", logs)) == sorted(set(added)) == sorted(added)

@@ -108,7 +108,7 @@ def test_growing_the_database_volume_as_the_manual_says(cluster, stack, namespac
             return namespace.kubectl("apply", *files, check=False).returncode
 
         assert apply_database() == 0
-        stack.awx.sql("CREATE TABLE kept AS SELECT 7 AS number")
+        stack.awx.database.sql("CREATE TABLE kept AS SELECT 7 AS number")
         pod = namespace.get("pod", "awx-postgres-15-0")["metadata"]["uid"]
         stack.spec |= size("20Gi")
         assert apply_database() == 1
@@ -124,6 +124,6 @@ def test_growing_the_database_volume_as_the_manual_says(cluster, stack, namespac
             namespace.get("pvc", "postgres-15-awx-postgres-15-0")["spec"]["resources"]["requests"]["storage"] == "20Gi"
         )
         assert namespace.get("pod", "awx-postgres-15-0")["metadata"]["uid"] == pod
-        assert stack.awx.sql("SELECT number FROM kept") == "7"
+        assert stack.awx.database.sql("SELECT number FROM kept") == "7"
     finally:
         cluster.kubectl("delete", "storageclass", name)

@@ -43,7 +43,7 @@ def test_a_hardened_stack_rolls_web_and_drops_no_request(stack, namespace, image
 
     if images.real_awx:
         registered = "SELECT count(*) FROM main_instancegroup WHERE name = 'default'"
-        wait_for(lambda: awx.sql(registered) == "1", "task to register", awx.patience, 5)
+        wait_for(lambda: awx.database.sql(registered) == "1", "task to register", awx.patience, 5)
     job_pod = awx.python(REAL_JOB_POD if images.real_awx else STAND_IN_JOB_POD)
     assert job_pod["spec"]["imagePullSecrets"] == [{"name": "pull"}]
     namespace.kubectl("create", "--dry-run=server", "-f-", input=json.dumps(job_pod))
@@ -128,11 +128,11 @@ def test_a_stack_with_many_fields_comes_up(stack, namespace, images):
     assert awx.python("from django.conf import settings; result = settings.FROM_A_FILE") == 7
     assert awx.exec("cat", "/var/lib/awx/projects/marker", component="task") == "ready\n"
     assert pair["tls.crt"].splitlines()[1] in awx.exec("cat", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem")
-    assert awx.sql("SHOW work_mem") == "7MB"
+    assert awx.database.sql("SHOW work_mem") == "7MB"
 
     task = namespace.ready_pod("app.kubernetes.io/name=awx-task")
     enabled = f"SELECT enabled FROM main_instance WHERE hostname = '{task}'"
-    wait_for(lambda: awx.sql(enabled) == "t", "task to register", awx.patience, 3)
+    wait_for(lambda: awx.database.sql(enabled) == "t", "task to register", awx.patience, 3)
     namespace.kubectl("scale", "deployment/awx-task", "--replicas=0")
     wait_for(lambda: not namespace.get("pod", task), "the task pod to drain and end, well within its grace", 400)
-    assert awx.sql(enabled) == "f"
+    assert awx.database.sql(enabled) == "f"

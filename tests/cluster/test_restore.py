@@ -1,23 +1,18 @@
 """Restores from a claim, the operator's backups, and imports."""
 
 import yaml
-from backup_helpers import (
+from harness import start_postgres
+from harness.backups import (
     NEVER,
-    STALLING_TABLE,
-    Database,
     Shell,
     declare,
     deliver,
     gitops,
-    job_of,
-    kill,
-    run_again,
-    settle,
-    wait_for_log,
     withdraw,
     without_awx_pods,
 )
-from harness import start_postgres
+from harness.database import STALLING_TABLE, Database
+from harness.jobs import job_of, kill, pods_of, run_again, settle
 
 NOTES = "SELECT string_agg(note, ',' ORDER BY note) FROM notes"
 ODD_PASSWORD = "a'b\"c\\d $e &f!g#h%i $(k) {{l}}: é"
@@ -40,10 +35,10 @@ def test_a_forced_restore_is_all_or_nothing_and_happens_once(stack, namespace):
 
     declare(stack, "AWXRestore", "back", backup_dir="/backups/copies/cut")
     deliver(stack)
-    wait_for_log(namespace, job_of(stack, "restore"), "set force_drop_db: true")
+    namespace.wait_for_log(pods_of(job_of(stack, "restore")), "set force_drop_db: true")
     declare(stack, "AWXRestore", "back", backup_dir="/backups/copies/cut", force_drop_db=True)
     deliver(stack)
-    wait_for_log(namespace, job_of(stack, "restore"), "nothing was changed")
+    namespace.wait_for_log(pods_of(job_of(stack, "restore")), "nothing was changed")
     assert database.sql(NOTES) == "later,saved" and database.accepts_writes() and awx.can_log_in()
 
     # Killed in the middle of the load, and then given up.
@@ -124,7 +119,7 @@ def test_an_operators_backup_and_an_import_fill_other_stacks(make_stack, namespa
     imported.spec["secret_key_secret"] = "awx-secret-key"
     deliver(imported)
 
-    wait_for_log(namespace, job_of(copy, "restore"), "has another secret key")
+    namespace.wait_for_log(pods_of(job_of(copy, "restore")), "has another secret key")
     assert restored.sql("SELECT to_regclass('django_migrations')") == ""
     copy.spec["secret_key_secret"] = "copy-old-key"
 
@@ -132,7 +127,7 @@ def test_an_operators_backup_and_an_import_fill_other_stacks(make_stack, namespa
     shell(f"cd /tmp/awx-backup-claim; cp -r {folder} cut; truncate -s -20 cut/tower.db")
     declare(copy, "AWXRestore", "move", backup_pvc="awx-backup-claim", backup_dir="/backups/cut")
     deliver(copy)
-    wait_for_log(namespace, job_of(copy, "restore"), "nothing was changed: the check of the dump ended")
+    namespace.wait_for_log(pods_of(job_of(copy, "restore")), "nothing was changed: the check of the dump ended")
     assert restored.sql("SELECT to_regclass('django_migrations')") == "" and not namespace.get("secret", "copy-old-key")
 
     declare(copy, "AWXRestore", "move", backup_pvc="awx-backup-claim", backup_dir=f"/backups/{folder}")
@@ -175,14 +170,14 @@ def test_more_tables_than_one_transaction_can_lock(stack, namespace):
     declare(stack, "AWXRestore", "many", backup_name="many", force_drop_db=True)
     deliver(stack)
     job = job_of(stack, "restore")
-    wait_for_log(namespace, job, "one by one")
+    namespace.wait_for_log(pods_of(job), "one by one")
     database.wait_for_tool("PgSleep")
 
     # Now there is a half, and nothing may take it for the whole.
     namespace.kubectl("delete", "job", job, "--cascade=foreground")
     withdraw(stack, "AWXRestore")
     deliver(stack)
-    wait_for_log(namespace, job_of(stack, "setup"), "interrupted restore")
+    namespace.wait_for_log(pods_of(job_of(stack, "setup")), "interrupted restore")
     assert not database.accepts_writes() and not namespace.get("configmap", "awx-restored-many")
 
     database.proceed()

@@ -8,7 +8,7 @@ import pytest
 from harness import Stack, wait_for
 from harness.arguments import recorded_arguments
 from harness.delivery import ArgoCd
-from harness.faults import has_started, wait_for_log, wait_for_refusal
+from harness.faults import has_started, named, wait_for_refusal
 from harness.manual import run_documented
 from harness.promises import assert_retained, delete_and_check, live, retained
 
@@ -103,9 +103,9 @@ def test_a_new_key_can_be_accepted(stack, namespace):
 
     stack.spec["gitops"] = {"accept_new_secret_key": True}
     stack.apply()
-    logs = wait_for_log(stack, "setup", "REDHAT_PASSWORD")
+    logs = stack.namespace.wait_for_log(named(stack, "setup"), "REDHAT_PASSWORD")
     assert not has_started(stack, "web")
-    awx.sql(re.search(r"DELETE FROM .*?;", logs)[0])
+    awx.database.sql(re.search(r"DELETE FROM .*?;", logs)[0])
     stack.wait_ready()
     assert namespace.secret(KEY) != old
     assert awx.can_log_in()

@@ -2,20 +2,15 @@
 
 import json
 
-from backup_helpers import (
-    PATIENCE,
-    STALLING_TABLE,
-    Database,
+from harness import wait_for
+from harness.backups import (
     Shell,
     deliver,
-    job_of,
-    kill,
-    settle,
     use_version,
-    wait_for_log,
     without_awx_pods,
 )
-from harness import wait_for
+from harness.database import STALLING_TABLE, Database
+from harness.jobs import job_of, kill, pods_of, settle
 
 # Goes on trying, as AWX would, and notes each write that the server acknowledged.
 WRITER = """
@@ -50,12 +45,14 @@ def test_an_upgrade_loses_no_write_and_can_be_rolled_back(stack, namespace):
     use_version(stack, 13)
     deliver(stack)
     copied = len(shell("cat /tmp/acknowledged").split())
-    wait_for(lambda: len(shell("cat /tmp/acknowledged").split()) > copied, "version 13 to take writes", PATIENCE, 2)
+    wait_for(
+        lambda: len(shell("cat /tmp/acknowledged").split()) > copied, "version 13 to take writes", stack.awx.patience, 2
+    )
 
     # The new claim is stale now, and a second try must not pass for finished.
     use_version(stack, 15, upgrade_from=13)
     deliver(stack)
-    wait_for_log(namespace, job_of(stack, "upgrade"), "has changed since it was copied")
+    namespace.wait_for_log(pods_of(job_of(stack, "upgrade")), "has changed since it was copied")
     namespace.kubectl("delete", "pvc", "postgres-15-awx-postgres-15-0", "--wait=false")
     namespace.kubectl("delete", "pod", "awx-postgres-15-0")
     new.proceed()
@@ -67,9 +64,13 @@ def test_an_upgrade_loses_no_write_and_can_be_rolled_back(stack, namespace):
     use_version(stack, 16)
     deliver(stack)
     empty = Database.of(stack, 16)
-    wait_for(lambda: "Refusing to start an empty" in namespace.logs(empty.selector), "the server to refuse", PATIENCE)
+    wait_for(
+        lambda: "Refusing to start an empty" in namespace.logs(empty.selector),
+        "the server to refuse",
+        stack.awx.patience,
+    )
     patch = json.dumps({"stringData": {"host": "awx-postgres-16"}})
     namespace.kubectl("patch", "secret", "awx-postgres-configuration", "-p", patch)
     namespace.kubectl("delete", "pod", "awx-postgres-16-0")
-    wait_for_log(namespace, job_of(stack, "setup"), "may hold the real one")
+    namespace.wait_for_log(pods_of(job_of(stack, "setup")), "may hold the real one")
     assert empty.sql("SELECT to_regclass('django_migrations')") == ""

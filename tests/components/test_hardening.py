@@ -3,14 +3,10 @@
 import ipaddress
 import json
 
-import jsonschema
 import pytest
-from click.testing import CliRunner
 
-from awx_gitops import synthesize
-from awx_gitops.cli import main
 from invariants import assert_restricted
-from support import ROOT, containers, from_file, from_spec, load_yaml, run_settings
+from support import ROOT, containers, from_file, from_spec, run_settings
 
 MESH = {
     "apiVersion": "awx.ansible.com/v1alpha1",
@@ -77,99 +73,6 @@ def test_job_pods():
     assert_restricted(pod)
     assert (pod["imagePullSecrets"], pod["nodeSelector"]) == ([{"name": "pull"}], {"pool": "jobs"})
     assert "POD_SPEC" not in from_spec({"gitops": {"job_pods": {"managed": False}}}).config("task_settings")
-
-
-def test_a_certificate_for_each_secret():
-    hosts = [{"hostname": "a.example.com"}, {"hostname": "b.example.com", "tls_secret": "b"}]
-    gitops = {"certificate": {"issuer": "ca"}, "http_route": {"gateway": "g", "hostnames": ["c.example.com"]}}
-    result = from_spec({"ingress_type": "ingress", "ingress_hosts": hosts, "gitops": gitops})
-    issued = {found["spec"]["secretName"]: found["spec"]["dnsNames"] for found in result.all("Certificate")}
-    assert issued == {"awx-tls": ["a.example.com", "c.example.com"], "b": ["b.example.com"]}
-    assert [entry["secretName"] for entry in result.get("Ingress")["spec"]["tls"]] == ["awx-tls", "b"]
-    assert from_spec({"gitops": {"certificate": {"issuer": "ca"}}}).refused("has no name to certify")
-
-
-def test_an_http_route_under_a_sub_path():
-    result = from_spec({"ingress_path": "/awx/", "gitops": {"http_route": {"gateway": "g"}}})
-    sockets, rest = result.get("HTTPRoute")["spec"]["rules"]
-    assert [match["path"]["value"] for match in sockets["matches"] + rest["matches"]] == [
-        "/awx/websocket",
-        "/awx/api/websocket",
-        "/awx",
-    ]
-    assert result.get("Service", "awx-service")["spec"]["ports"][0]["appProtocol"] == "kubernetes.io/ws"
-
-
-def test_a_route_refers_to_its_key():
-    result = from_spec({"ingress_type": "route", "route_tls_secret": "tls"})
-    assert result.get("Route")["spec"]["tls"]["externalCertificate"] == {"name": "tls"}
-    assert result.get("Role", "awx-router")["rules"][0]["resourceNames"] == ["tls"]
-
-
-def test_monitoring():
-    result = from_spec({"gitops": {"monitoring": {"credentials_secret": "auditor", "labels": {"release": "p"}}}})
-    monitor = result.get("ServiceMonitor")["spec"]
-    (endpoint,) = monitor["endpoints"]
-    scraped = [
-        service["metadata"]["name"]
-        for service in result.all("Service")
-        if monitor["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
-        and endpoint["port"] in [port.get("name") for port in service["spec"]["ports"]]
-    ]
-    assert scraped == ["awx-service"] and endpoint["basicAuth"]["password"] == {"name": "auditor", "key": "password"}
-    (group,) = result.get("PrometheusRule")["spec"]["groups"]
-    assert [rule["alert"] for rule in group["rules"]] == ["AwxSetupStuck", "AwxBackupStale"]
-
-
-def test_reloader_watches_just_the_secrets_that_a_pod_uses():
-    variable = {"name": "A", "valueFrom": {"secretKeyRef": {"name": "sso", "key": "a"}}}
-    result = from_spec({"web_extra_env": [variable], "gitops": {"reloader": True}})
-
-    def watched(kind, name):
-        return result.get(kind, name)["metadata"]["annotations"]["secret.reloader.stakater.com/reload"].split(",")
-
-    assert watched("StatefulSet", "awx-postgres-15") == ["awx-postgres-configuration"]
-    assert set(watched("Deployment", "awx-web")) - set(watched("Deployment", "awx-task")) == {"sso"}
-
-
-def test_one_registry_moves_every_image(tmp_path):
-    text = (ROOT / "examples/stacks/cloudnative-pg.yaml").read_text()
-    more = "  bundle_cacert_secret: ca\n  gitops:\n    registry: mirror.example.com:5000/all\n"
-    more += "    backup: {schedule: '@daily'}\n"
-    (tmp_path / "a.yaml").write_text(text.replace("  gitops:\n", more))
-    listed = CliRunner().invoke(main, ["images", str(tmp_path / "a.yaml")]).stdout.splitlines()
-    assert listed == [
-        "mirror.example.com:5000/all/ansible/awx-ee:24.6.1",
-        "mirror.example.com:5000/all/ansible/awx-ee:latest  (floating)",
-        "mirror.example.com:5000/all/ansible/awx:24.6.1",
-        "mirror.example.com:5000/all/cloudnative-pg/postgresql:15  (floating)",
-        "mirror.example.com:5000/all/library/redis:7  (floating)",
-        "mirror.example.com:5000/all/sclorg/postgresql-15-c9s:latest  (floating)",
-    ]
-    output = json.dumps(from_file(tmp_path / "a.yaml").objects)
-    assert not any(host in output for host in ("quay.io", "docker.io", "ghcr.io"))
-
-
-def without_nulls(schema):
-    if isinstance(schema, dict):
-        return {key: without_nulls(value) for key, value in schema.items() if value is not None}
-    return schema
-
-
-def test_custom_objects_fit_their_upstream_schemas(reference, tmp_path):
-    crds = (crd["spec"] for file in (reference / "crds").glob("*.yaml") for crd in load_yaml(file))
-    schemas = {
-        (f"{c['group']}/{v['name']}", c["names"]["kind"]): v["schema"]["openAPIV3Schema"]
-        for c in crds
-        for v in c["versions"]
-    }
-    synthesize(ROOT / "stacks", ROOT / "examples/stacks", out=tmp_path)
-    checked = set()
-    for found in (found for file in tmp_path.glob("*/*.yaml") for found in load_yaml(file)):
-        if schema := schemas.get((found["apiVersion"], found["kind"])):
-            jsonschema.Draft4Validator(without_nulls(schema)).validate(found)
-            checked.add(found["kind"])
-    assert checked == {"Application", "Kustomization", "Route", "HTTPRoute", "Certificate", "ServiceMonitor", "Cluster"}
 
 
 class Network:

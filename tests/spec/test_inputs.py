@@ -59,7 +59,7 @@ def mended(tmp_path):
 
 
 def test_every_file_has_a_test():
-    tests = "".join(file.read_text() for file in (ROOT / "tests").glob("test_*.py"))
+    tests = "".join(file.read_text() for file in (ROOT / "tests").rglob("test_*.py"))
     assert [file.stem for file in INPUTS.glob("*/*.yaml") if file.stem not in tests] == []
 
 

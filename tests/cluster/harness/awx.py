@@ -9,12 +9,9 @@ from dataclasses import dataclass
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
-from harness.cluster import Namespace, has_condition, wait_for
-
-PSQL = (
-    'psql -XqAt -v ON_ERROR_STOP=1 -U "${POSTGRESQL_USER:-${POSTGRES_USER:-awx}}" '
-    '-d "${POSTGRESQL_DATABASE:-${POSTGRES_DB:-awx}}"'
-)
+from harness.cluster import Namespace, wait_for
+from harness.database import Database
+from harness.jobs import complete
 
 
 @dataclass(frozen=True)
@@ -37,8 +34,8 @@ class Awx:
     def __init__(self, namespace: Namespace, name: str):
         self.namespace = namespace
         self.name = name
-        # Seconds that an install may take on a busy machine.
-        self.patience = 1200 if namespace.cluster.images.real_awx else 300
+        self.patience = namespace.patience
+        self.database = Database.of(self)
 
     def is_rolled_out(self, component: str) -> bool:
         deployment = self.namespace.get("deployment", f"{self.name}-{component}")
@@ -51,18 +48,10 @@ class Awx:
     def wait_ready(self, jobs: Iterable[str] | None = None) -> None:
         """Wait for the named Jobs (by default, all that exist), both Deployments, and the Service."""
         for job in sorted(self.namespace.names("jobs")) if jobs is None else jobs:
-            self.wait_for_job(job)
+            complete(self.namespace, job)
         wait_for(lambda: self.is_rolled_out("web"), "web to roll out", self.patience)
         wait_for(lambda: self.is_rolled_out("task"), "task to roll out", self.patience)
         wait_for(self.answers, "ping to answer 200 through the Service")
-
-    def wait_for_job(self, name: str) -> None:
-        def complete() -> bool:
-            job = self.namespace.get("job", name)
-            assert not has_condition(job, "Failed"), f"The Job {name} failed."
-            return has_condition(job, "Complete")
-
-        wait_for(complete, f"the Job {name} to complete", self.patience)
 
     def request(self, path: str, method: str = "GET", body: str | None = None, headers: dict | None = None) -> Response:
         """One request through the Service, with no retry and no following of redirects."""
@@ -148,8 +137,3 @@ class Awx:
             account.save()
         """
         self.python(code, user=user, password=password)
-
-    def sql(self, query: str, selector: str = "") -> str:
-        """Run SQL in the database's pod, so that it works while AWX is down. Columns are split by `|`."""
-        selector = selector or f"statefulset.kubernetes.io/pod-name,app.kubernetes.io/part-of={self.name}"
-        return self.namespace.exec(self.namespace.ready_pod(selector), "sh", "-c", PSQL, input=query).strip()

@@ -127,6 +127,8 @@ class Namespace:
     def __init__(self, cluster: Cluster, name: str):
         self.cluster = cluster
         self.name = name
+        # Seconds that an install may take on a busy machine.
+        self.patience = 1200 if cluster.images.real_awx else 600
 
     def create(self) -> None:
         metadata = {"name": self.name, "labels": {"pod-security.kubernetes.io/enforce": "restricted"}}
@@ -191,6 +193,13 @@ class Namespace:
                     if text:
                         parts.append(f"--- {name}/{container['name']}\n{text}")
         return "\n".join(parts)
+
+    def wait_for_log(self, selector: str, text: str, times: int = 1) -> str:
+        def find() -> str | None:
+            logs = self.logs(selector)
+            return logs if logs.count(text) >= times else None
+
+        return wait_for(find, f"{selector} to log {text!r}", self.patience)
 
     @contextmanager
     def address(self, service: str, port: int) -> Iterator[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from awx_gitops.runtime.database import SETUP_LOCK
-from harness.awx import PSQL
 from harness.cluster import Namespace, wait_for
+from harness.database import PSQL
 from harness.stack import Stack
 
 
@@ -15,17 +15,9 @@ def named(stack: Stack, part: str) -> str:
     return f"app.kubernetes.io/name={stack.name}-{part}"
 
 
-def wait_for_log(stack: Stack, part: str, text: str, times: int = 1) -> str:
-    def find() -> str | None:
-        logs = stack.namespace.logs(named(stack, part))
-        return logs if logs.count(text) >= times else None
-
-    return wait_for(find, f"{part} to log {text!r}", stack.awx.patience)
-
-
 def wait_for_refusal(stack: Stack, part: str, *words: str) -> None:
     """The same words must be in `kubectl logs` and in `kubectl describe`."""
-    logs = wait_for_log(stack, part, words[0])
+    logs = stack.namespace.wait_for_log(named(stack, part), words[0])
     assert all(word in logs for word in words), logs
 
     def described() -> bool:

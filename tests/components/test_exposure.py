@@ -1,0 +1,45 @@
+"""Certificates, routes and monitoring."""
+
+from support import from_spec
+
+
+def test_a_certificate_for_each_secret():
+    hosts = [{"hostname": "a.example.com"}, {"hostname": "b.example.com", "tls_secret": "b"}]
+    gitops = {"certificate": {"issuer": "ca"}, "http_route": {"gateway": "g", "hostnames": ["c.example.com"]}}
+    result = from_spec({"ingress_type": "ingress", "ingress_hosts": hosts, "gitops": gitops})
+    issued = {found["spec"]["secretName"]: found["spec"]["dnsNames"] for found in result.all("Certificate")}
+    assert issued == {"awx-tls": ["a.example.com", "c.example.com"], "b": ["b.example.com"]}
+    assert [entry["secretName"] for entry in result.get("Ingress")["spec"]["tls"]] == ["awx-tls", "b"]
+    assert from_spec({"gitops": {"certificate": {"issuer": "ca"}}}).refused("has no name to certify")
+
+
+def test_an_http_route_under_a_sub_path():
+    result = from_spec({"ingress_path": "/awx/", "gitops": {"http_route": {"gateway": "g"}}})
+    sockets, rest = result.get("HTTPRoute")["spec"]["rules"]
+    assert [match["path"]["value"] for match in sockets["matches"] + rest["matches"]] == [
+        "/awx/websocket",
+        "/awx/api/websocket",
+        "/awx",
+    ]
+    assert result.get("Service", "awx-service")["spec"]["ports"][0]["appProtocol"] == "kubernetes.io/ws"
+
+
+def test_a_route_refers_to_its_key():
+    result = from_spec({"ingress_type": "route", "route_tls_secret": "tls"})
+    assert result.get("Route")["spec"]["tls"]["externalCertificate"] == {"name": "tls"}
+    assert result.get("Role", "awx-router")["rules"][0]["resourceNames"] == ["tls"]
+
+
+def test_monitoring():
+    result = from_spec({"gitops": {"monitoring": {"credentials_secret": "auditor", "labels": {"release": "p"}}}})
+    monitor = result.get("ServiceMonitor")["spec"]
+    (endpoint,) = monitor["endpoints"]
+    scraped = [
+        service["metadata"]["name"]
+        for service in result.all("Service")
+        if monitor["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
+        and endpoint["port"] in [port.get("name") for port in service["spec"]["ports"]]
+    ]
+    assert scraped == ["awx-service"] and endpoint["basicAuth"]["password"] == {"name": "auditor", "key": "password"}
+    (group,) = result.get("PrometheusRule")["spec"]["groups"]
+    assert [rule["alert"] for rule in group["rules"]] == ["AwxSetupStuck", "AwxBackupStale"]
