@@ -1,7 +1,9 @@
 """For every field, a value other than its default, and what else must be set for it to matter."""
 
+import random
 import re
 
+from awx_gitops import AwxSpec
 from support import DATABASE, secret
 
 TOLERATIONS = [{"key": "k", "operator": "Exists"}]
@@ -91,3 +93,33 @@ def context(field):
     if probe := re.fullmatch(r"(\w+_(?:liveness|readiness))_(?!period)\w+", field):
         return {f"{probe[1]}_period": 9}
     return next((value for pattern, value in CONTEXTS.items() if re.fullmatch(pattern, field)), {})
+
+
+IGNORED = [name for name, field in AwxSpec.model_fields.items() if "x-ignored" in (field.json_schema_extra or {})]
+# These have one value that a cluster still serves. It is honoured, and any other is refused.
+ONE_VALUE = ["ingress_api_version", "route_api_version"]
+HONOURED = [name for name in AwxSpec.model_fields if name not in (*IGNORED, *ONE_VALUE, "gitops")]
+OPTIONS = {
+    "read_only_root": True,
+    "reloader": True,
+    "network_policy": True,
+    "autoscaling": True,
+    "platform": "openshift",
+    "registry": "mirror.example.com",
+    "projects_volume_init": True,
+    "http_route": {"gateway": "g", "hostnames": ["d.example.com"]},
+    "monitoring": {"credentials_secret": "m"},
+    "database": {"mode": "external", "ca_secret": "ca"},
+    "backup": {"schedule": "@daily"},
+}
+
+
+def generated_spec(seed):
+    rng = random.Random(seed)
+    spec = {}
+    for field in rng.sample(HONOURED, rng.randint(1, 60)):
+        spec |= {field: sample(field)} | context(field)
+    if "route_tls_termination_mechanism" in spec:
+        spec |= {"ingress_type": "Route", "service_type": "ClusterIP"}
+    chosen = {key: OPTIONS[key] for key in rng.sample(sorted(OPTIONS), rng.randint(0, 5))}
+    return spec | {"gitops": spec.get("gitops", {}) | chosen}

@@ -5,11 +5,10 @@ import re
 
 from harness import wait_for
 from harness.cluster import run
-from test_fields import generated_spec
 
 from awx_gitops import synthesize
 from awx_gitops.runtime.secret_values import new_values
-from samples import OLD_DATABASE
+from samples import OLD_DATABASE, generated_spec
 from support import INPUTS, ROOT, from_file, from_spec, load_yaml
 
 CUSTOM = {

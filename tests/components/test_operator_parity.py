@@ -45,6 +45,7 @@ DIFFERENCES = {
         "* */N-secrets exists",
         "* */N-setup exists",
         "* ConfigMap/N-programs exists",
+        "* ConfigMap/N-jobs exists",
         "* PodDisruptionBudget/* exists",
         "metrics* Job/N-metrics-claim exists",
         "route-edge Role*/N-router exists",

@@ -1,7 +1,6 @@
 """No field is dropped silently: each is honoured, or warned about."""
 
 import json
-import random
 
 import jsonschema
 import pytest
@@ -13,7 +12,7 @@ from awx_gitops.objects.schemas import conform_object
 from awx_gitops.spec.fields.mesh import MeshSpec
 from awx_gitops.spec.fields.reference import SPECS, field_reference
 from invariants import assert_promises, assert_references_resolve
-from samples import OLD_DATABASE, context, sample
+from samples import HONOURED, IGNORED, OLD_DATABASE, ONE_VALUE, context, generated_spec, sample
 from support import INPUTS, ROOT, cli, containers, from_file, from_spec, load_yaml, run_settings
 
 ADDED_SINCE = {
@@ -32,10 +31,6 @@ ADDED_SINCE = {
     "AWXMeshIngress": ["route_annotations"],
     "AWXBackup": ["create_backup_pvc", "use_db_compression"],
 }
-IGNORED = [name for name, field in AwxSpec.model_fields.items() if "x-ignored" in (field.json_schema_extra or {})]
-# These have one value that a cluster still serves. It is honoured, and any other is refused.
-ONE_VALUE = ["ingress_api_version", "route_api_version"]
-HONOURED = [name for name in AwxSpec.model_fields if name not in (*IGNORED, *ONE_VALUE, "gitops")]
 QUICK = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 
 
@@ -174,32 +169,6 @@ def test_the_schema_takes_what_we_take_and_catches_typos():
     assert validator.is_valid({"kind": "AWX", "spec": {field: sample(field) for field in HONOURED}})
     for spec in ({"replica": 1}, {"service_type": "Other"}, {"gitops": {"flux": {"pth": "x"}}}, {"replicas": []}):
         assert not validator.is_valid({"kind": "AWX", "spec": spec})
-
-
-OPTIONS = {
-    "read_only_root": True,
-    "reloader": True,
-    "network_policy": True,
-    "autoscaling": True,
-    "platform": "openshift",
-    "registry": "mirror.example.com",
-    "projects_volume_init": True,
-    "http_route": {"gateway": "g", "hostnames": ["d.example.com"]},
-    "monitoring": {"credentials_secret": "m"},
-    "database": {"mode": "external", "ca_secret": "ca"},
-    "backup": {"schedule": "@daily"},
-}
-
-
-def generated_spec(seed):
-    rng = random.Random(seed)
-    spec = {}
-    for field in rng.sample(HONOURED, rng.randint(1, 60)):
-        spec |= {field: sample(field)} | context(field)
-    if "route_tls_termination_mechanism" in spec:
-        spec |= {"ingress_type": "Route", "service_type": "ClusterIP"}
-    chosen = {key: OPTIONS[key] for key in rng.sample(sorted(OPTIONS), rng.randint(0, 5))}
-    return spec | {"gitops": spec.get("gitops", {}) | chosen}
 
 
 def test_generated_specs_keep_the_promises():

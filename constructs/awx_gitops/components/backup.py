@@ -14,8 +14,13 @@ from ..pods.transfers import (
     saved_secrets,
     use_place,
     use_projects,
+    worker_options,
 )
 from ..problems import Json
+from ..runtime.options import data
+from ..runtime.options.data import (
+    BACKUP,
+)
 from ..spec.backups import NamedBackup, Place
 from ..spec.fields.backup import Backup, BackupSpec
 from ..spec.stack import Stack
@@ -33,12 +38,14 @@ def _pod(stack: Stack, name: str, place: Place) -> Pod:
     return Pod(stack, name, role, account=f"{stack.name}-backup", token=True)
 
 
-def _template(pod: Pod, place: Place, reason: str, own: Json, resources: Json) -> Json:
+def _template(pod: Pod, place: Place, reason: str, own: data.BackupKind, resources: Json) -> Json:
     stack = pod.stack
     options, restore = stack.spec.gitops.backup, stack.backups.restore
-    config, mounts = use_place(pod, place)
+    where, mounts = use_place(pod, place)
     projects = bool(options and options.projects)
-    config |= {
+    config: data.Backup = {
+        **worker_options(stack),
+        **where,
         "reason": reason,
         "saved": saved_secrets(stack),
         "projects": projects,
@@ -50,12 +57,12 @@ def _template(pod: Pod, place: Place, reason: str, own: Json, resources: Json) -
         **own,
     }
     mounts += use_projects(pod) if projects else []
-    return run_with_postgres_tools(pod, "backup", config, resources, mounts, retry=reason == "migration")
+    return run_with_postgres_tools(pod, BACKUP, config, resources, mounts, retry=reason == "migration")
 
 
 def _cron_job(stack: Stack, options: Backup, place: Place) -> Json:
     name = f"{stack.name}-backup"
-    keep = {"keep": options.keep.model_dump()}
+    keep: data.BackupKind = {"keep": options.keep.model_dump()}
     template = _template(_pod(stack, name, place), place, "schedule", keep, options.resources)
     labels = common_labels(stack) | {NAME_LABEL: name}
     # By this label Argo CD would take each run for an object of its own that has left Git.
@@ -63,7 +70,7 @@ def _cron_job(stack: Stack, options: Backup, place: Place) -> Json:
     spec = {
         "schedule": options.schedule,
         "timeZone": options.time_zone,
-        "suspend": stack.spec.idle_deployment,
+        "suspend": False,
         "concurrencyPolicy": "Forbid",
         "jobTemplate": {
             "metadata": {"labels": labels},
@@ -89,7 +96,7 @@ def _claim_check(stack: Stack, claim_name: str) -> Json:
 
 def _named(stack: Stack, backup: NamedBackup) -> Json:
     stack, spec, name = as_worker(stack, backup), backup.spec, job_name(stack, "backup", backup.name)
-    own = {
+    own: data.BackupKind = {
         "backup_name": backup.name,
         "record": backup_record(stack, backup.name),
         "clean_on_delete": spec.clean_backup_on_delete,
@@ -119,11 +126,11 @@ def backup(stack: Stack) -> list[Json]:
         name = f"{stack.name}-premigration"
         pod = _pod(stack, name, place)
         rules += await_transfers(pod)
-        keep = {"keep": {"last": options.keep.last}}
+        keep: data.BackupKind = {"keep": {"last": options.keep.last}}
         jobs.append(job(stack, name, _template(pod, place, "migration", keep, options.resources)))
     return [
         *([_cron_job(stack, options, place)] if options and place else ()),
-        *(() if stack.spec.idle_deployment else jobs),
+        *jobs,
         *(claim(stack, name, *storage) for name, storage in stack.backups.claims.items()),
         *service_account(stack, f"{stack.name}-backup", rules),
     ]

@@ -8,6 +8,7 @@ from ..pods.pod import PLACEMENT, Pod
 from ..pods.programs import render, run_program
 from ..pods.volumes import Mount, config_volume, empty_dir
 from ..problems import Json
+from ..runtime.options.awx import RECEPTOR_IDENTITY, ReceptorIdentity
 from ..spec.stack import Mesh, Stack
 from .ingress import ingress_rule, route_spec
 
@@ -18,18 +19,18 @@ def _pod(stack: Stack, node: Mesh) -> Json:
     pod.spec |= compact({key: plain(getattr(spec, field)) for key, field in PLACEMENT.items()})
     pod.spec |= compact({"imagePullSecrets": [{"name": secret} for secret in spec.image_pull_secrets]})
     tls = empty_dir(f"{name}-receptor-tls", f"{RECEPTOR}/tls/")
-    identity = {
+    identity: ReceptorIdentity = {
         "node": name,
-        "hosts": [spec.external_hostname] if spec.external_hostname else None,
-        "route": not spec.external_hostname or None,
-        "addresses": [spec.external_ipaddress] if spec.external_ipaddress else None,
+        "hosts": [spec.external_hostname] if spec.external_hostname else [],
+        "route": not spec.external_hostname,
+        "addresses": [spec.external_ipaddress] if spec.external_ipaddress else [],
     }
     # In an init container, so that the container which faces the outside never has the authority's key.
     run_program(
         pod,
         "init-receptor",
-        "receptor_identity",
-        compact(identity),
+        RECEPTOR_IDENTITY,
+        identity,
         init=True,
         secrets=["receptor-ca"],
         mounts=[tls],
@@ -73,7 +74,7 @@ def _way_in(stack: Stack, node: Mesh) -> list[Json]:
 def _node(stack: Stack, node: Mesh) -> list[Json]:
     name, pods = node.name, {NAME_LABEL: node.name}
     deployment = {
-        "replicas": 0 if stack.spec.idle_deployment else 1,
+        "replicas": 1,
         "selector": {"matchLabels": pods},
         "template": _pod(stack, node),
     }

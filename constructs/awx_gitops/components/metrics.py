@@ -48,7 +48,7 @@ def _cron_job(stack: Stack, part: str, schedule: str, command: list[str], target
     pod.spec["restartPolicy"] = "OnFailure"
     body = {
         "schedule": schedule,
-        "suspend": spec.idle_deployment,
+        "suspend": False,
         "concurrencyPolicy": "Forbid",
         "jobTemplate": {"spec": {"backoffLimit": 2, "template": pod.template()}},
     }

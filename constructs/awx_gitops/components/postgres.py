@@ -115,7 +115,7 @@ def _server(stack: Stack, upgrade: str | None = None) -> list[Json]:
     if spec.postgres_storage_class is not None:
         claim["storageClassName"] = spec.postgres_storage_class
     stateful_set = {
-        "replicas": 0 if spec.idle_deployment else 1,
+        "replicas": 1,
         # No such Service exists, but the field is immutable and this is what the operator set.
         "serviceName": stack.name,
         "selector": {"matchLabels": labels},

@@ -1,17 +1,17 @@
-"""The ConfigMap of the programs and scripts that the stack's pods run."""
+"""The ConfigMaps of the programs that the stack's pods run, and of its current Jobs."""
 
 from collections.abc import Iterable
 
 from ..objects.manifests import manifest
 from ..objects.names import FLUX
 from ..objects.workloads import pod_template
-from ..pods.programs import programs_name, runtime_file
+from ..pods.programs import programs_name, roster_name, runtime_file
 from ..problems import Json
 from ..spec.stack import Stack
 
 
 def programs(stack: Stack, objects: Iterable[Json]) -> list[Json]:
-    """The ConfigMap, with just the files that the objects mount."""
+    """The first holds just the files that the objects mount."""
     name = programs_name(stack)
     theirs = {volume["name"] for volume in (*stack.spec.extra_volumes, *stack.spec.postgres_extra_volumes)}
     files = {
@@ -22,4 +22,6 @@ def programs(stack: Stack, objects: Iterable[Json]) -> list[Json]:
         for item in volume["configMap"].get("items", ())
     }
     data = {file: runtime_file(file) for file in sorted(files)}
-    return [manifest(stack, "v1", "ConfigMap", name, annotations={f"{FLUX}/substitute": "disabled"}, data=data)]
+    # The finishing pass lists the Jobs here, once their names are final.
+    roster = manifest(stack, "v1", "ConfigMap", roster_name(stack))
+    return [manifest(stack, "v1", "ConfigMap", name, annotations={f"{FLUX}/substitute": "disabled"}, data=data), roster]

@@ -13,8 +13,15 @@ from ..pods.transfers import (
     transfer_record,
     use_place,
     use_projects,
+    worker_options,
 )
 from ..problems import Json
+from ..runtime.options import data
+from ..runtime.options.data import (
+    IMPORT_DATABASE,
+    RESTORE,
+    UPGRADE_DATABASE,
+)
 from ..spec.backups import Restore
 from ..spec.stack import Stack
 
@@ -33,17 +40,19 @@ def _replacing(stack: Stack, name: str, template: Json) -> Json:
     return result
 
 
-def _restore(stack: Stack, restore: Restore) -> tuple[Json, list[Json]]:
+def _restore(stack: Stack, restore: Restore, record: str) -> tuple[Json, list[Json]]:
     stack, name, place = as_worker(stack, restore), job_name(stack, "restore", restore.name), restore.place
     pod = _pod(stack, name, "maintenance" if isinstance(place, str) else "transfer")
-    config, mounts = use_place(pod, place)
+    where, mounts = use_place(pod, place)
     given = {produced_name(extra.data) for extra in stack.extras}
     # Never the database's Secret: that would point this stack at the database of the one that was backed up.
     wanted = {role: secret for role, secret in saved_secrets(stack).items() if role != "database"}
     beside = [b.name for b in stack.backups.named if b.name == restore.spec.backup_name and not b.taken]
     after = [backup_record(stack, backup) for backup in beside if not restore.backup]
-    config |= {
-        "record": transfer_record(stack),
+    config: data.Restore = {
+        **worker_options(stack),
+        **where,
+        "record": record,
         "upgrade_from": stack.database.upgrade_from,
         "backup": restore.backup,
         "backup_name": restore.spec.backup_name,
@@ -54,7 +63,7 @@ def _restore(stack: Stack, restore: Restore) -> tuple[Json, list[Json]]:
         "writers": f"{INSTANCE_LABEL}={stack.name},{ROLE_LABEL} in (web,task)",
     }
     mounts += use_projects(pod) if stack.projects_claim else []
-    template = run_with_postgres_tools(pod, "restore", config, restore.spec.restore_resource_requirements, mounts)
+    template = run_with_postgres_tools(pod, RESTORE, config, restore.spec.restore_resource_requirements, mounts)
     rules = [
         rule("secrets", "get", names=[*wanted.values(), *(() if isinstance(place, str) else [place.secret])]),
         rule("secrets", "create"),
@@ -64,34 +73,35 @@ def _restore(stack: Stack, restore: Restore) -> tuple[Json, list[Json]]:
     return _replacing(stack, name, template), rules
 
 
-def _import(stack: Stack, secret: str) -> tuple[Json, list[Json]]:
+def _import(stack: Stack, secret: str, record: str) -> tuple[Json, list[Json]]:
     name = f"{stack.name}-import"
-    config = {
-        "record": transfer_record(stack),
+    config: data.ImportDatabase = {
+        **worker_options(stack),
+        "record": record,
         "upgrade_from": stack.database.upgrade_from,
         "source_secret": secret,
         "dump_arguments": stack.backups.import_arguments,
     }
-    template = run_with_postgres_tools(_pod(stack, name, "transfer"), "import_database", config, _COPY_RESOURCES)
+    template = run_with_postgres_tools(_pod(stack, name, "transfer"), IMPORT_DATABASE, config, _COPY_RESOURCES)
     return _replacing(stack, name, template), [rule("secrets", "get", names=[secret])]
 
 
 def _upgrade(stack: Stack, major: int) -> Json:
     name = f"{stack.name}-upgrade"
-    config = {"upgrade_from": major, "version": stack.database.version}
-    template = run_with_postgres_tools(_pod(stack, name, "maintenance"), "upgrade_database", config, _COPY_RESOURCES)
+    config: data.UpgradeDatabase = {**worker_options(stack), "upgrade_from": major, "version": stack.database.version}
+    template = run_with_postgres_tools(_pod(stack, name, "maintenance"), UPGRADE_DATABASE, config, _COPY_RESOURCES)
     return job(stack, name, template)
 
 
 def restore(stack: Stack) -> list[Json]:
     jobs, rules = [], [rule("secrets", "get", names=[stack.secrets["database"].name])]
     if record := transfer_record(stack):
-        old = stack.spec.old_postgres_configuration_secret
-        main, own = _restore(stack, stack.backups.restore) if stack.backups.restore else _import(stack, str(old))
+        declared, old = stack.backups.restore, stack.spec.old_postgres_configuration_secret
+        main, own = _restore(stack, declared, record) if declared else _import(stack, str(old), record)
         jobs.append(main)
         rules += [*own, rule("configmaps", "get", names=[record]), rule("configmaps", "create")]
     if stack.database.upgrade_from:
         jobs.append(_upgrade(stack, stack.database.upgrade_from))
     if not jobs:
         return []
-    return [*(() if stack.spec.idle_deployment else jobs), *service_account(stack, f"{stack.name}-restore", rules)]
+    return [*jobs, *service_account(stack, f"{stack.name}-restore", rules)]

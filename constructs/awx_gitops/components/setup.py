@@ -3,9 +3,14 @@
 from ..objects.manifests import job, rule, service_account
 from ..pods.django import DJANGO_SECRETS, django_mounts
 from ..pods.pod import Pod
-from ..pods.programs import database_client_extras, run_program, secrets_config
+from ..pods.programs import database_client_extras, run_program
 from ..pods.transfers import await_transfers
 from ..problems import Json
+from ..runtime.options.awx import SETUP, Setup
+from ..runtime.options.common import NoOptions
+from ..runtime.options.data import (
+    AWAIT_SECRETS,
+)
 from ..spec.stack import Stack
 from .postgres import claim_template_name
 
@@ -15,21 +20,22 @@ def setup(stack: Stack) -> list[Json]:
     roles = [*DJANGO_SECRETS, "admin", *(["registry"] if spec.ee_pull_credentials_secret else ())]
     pod = Pod(stack, name, "maintenance", account=name, token=True)
     rules = await_transfers(pod)
-    run_program(pod, "await-secrets", "await_secrets", {"secrets": secrets_config(stack, roles)["secrets"]}, init=True)
+    run_program(pod, "await-secrets", AWAIT_SECRETS, NoOptions(), init=True, reads=roles)
+    options: Setup = {
+        "admin": {"user": spec.admin_user, "email": spec.admin_email},
+        "preload": spec.create_preload_data,
+        "mesh": {mesh.name: mesh.spec.external_hostname for mesh in stack.meshes},
+        "name": stack.name,
+        "claim": f"{claim_template_name(stack)}-{stack.database.service}-0" if stack.database.managed else None,
+        "upgrade_from": stack.database.upgrade_from,
+        "backup_first": bool(spec.gitops.backup and spec.gitops.backup.before_migration),
+    }
     extras = database_client_extras(stack)
     run_program(
         pod,
         "migration-job",
-        "setup",
-        {
-            "admin": {"user": spec.admin_user, "email": spec.admin_email},
-            "preload": spec.create_preload_data,
-            "mesh": {mesh.name: mesh.spec.external_hostname for mesh in stack.meshes},
-            "name": stack.name,
-            "claim": f"{claim_template_name(stack)}-{stack.database.service}-0" if stack.database.managed else None,
-            "upgrade_from": stack.database.upgrade_from,
-            "backup_first": bool(spec.gitops.backup and spec.gitops.backup.before_migration),
-        },
+        SETUP,
+        options,
         secrets=roles,
         mounts=[*django_mounts(stack), *extras["mounts"]],
         user_env=extras["user_env"],
@@ -39,5 +45,4 @@ def setup(stack: Stack) -> list[Json]:
         rules.append(rule("persistentvolumeclaims", "list"))
     if routes := [mesh.name for mesh in stack.meshes if not mesh.spec.external_hostname]:
         rules.append(rule("routes", "get", names=routes, group="route.openshift.io"))
-    jobs = [] if spec.idle_deployment else [job(stack, name, pod.template())]
-    return [*jobs, *service_account(stack, name, rules)]
+    return [job(stack, name, pod.template()), *service_account(stack, name, rules)]

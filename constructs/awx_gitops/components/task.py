@@ -9,6 +9,7 @@ from ..pods.programs import run_program, scripts_volume
 from ..pods.projects import projects_mount
 from ..pods.volumes import Mount, empty_dir
 from ..problems import Json
+from ..runtime.options.awx import RECEPTOR_IDENTITY, ReceptorIdentity
 from ..spec.stack import Stack
 
 _PRE_STOP = "/var/lib/pre-stop"
@@ -42,7 +43,9 @@ def task(stack: Stack) -> list[Json]:
         projects_mount(stack),
         *drain_mounts,
     ]
-    run_program(pod, "init-receptor", "receptor_identity", {}, init=True, secrets=["receptor-ca"], mounts=[tls])
+    run_program(
+        pod, "init-receptor", RECEPTOR_IDENTITY, ReceptorIdentity(), init=True, secrets=["receptor-ca"], mounts=[tls]
+    )
     pod.user_init()
     pod.redis(drain_mounts, lifecycle=drain("follow"))
     pod.django(

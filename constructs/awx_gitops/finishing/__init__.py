@@ -4,6 +4,7 @@ from ..components import Components, objects_of, plain_components
 from ..objects.identity import describe, identity
 from ..problems import Json
 from ..spec.stack import Stack
+from .idle import idled
 from .patches import apply_patches
 from .promises import broken_promises
 from .registry import move_to_registry, warn_of_public_images
@@ -30,6 +31,8 @@ def build(stack: Stack) -> Components:
     everything = objects_of(ours | given)
     apply_patches(stack, everything)
     stack.report.raise_errors()
+    if stack.spec.idle_deployment:
+        ours = {name: idled(objects) for name, objects in ours.items()}
     move_to_registry(stack, everything)
     warn_of_public_images(stack, everything)
     stamp(stack, objects_of(ours), objects_of(given))

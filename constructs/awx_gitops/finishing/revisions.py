@@ -1,9 +1,10 @@
 """Makes each pod's template depend on exactly the configuration that the pod uses."""
 
 from ..objects.identity import digest
-from ..objects.names import NAME_LABEL
+from ..objects.names import FOLLOWS, NAME_LABEL
 from ..objects.secrets import produced_name
 from ..objects.workloads import pod_template, references
+from ..pods.programs import roster_name
 from ..problems import Json
 from ..spec.stack import Stack
 
@@ -36,6 +37,18 @@ def hashed_name(job: Json) -> str:
     return f"{job['metadata']['labels'][NAME_LABEL]}-{digest(job['spec'])}"
 
 
+def _name_jobs(ours: list[Json], roster: Json) -> None:
+    templates = {f"{found['kind']}/{found['metadata']['name']}": pod_template(found) for found in ours}
+    for job in (found for found in ours if found["kind"] == "Job"):
+        annotations = job["spec"]["template"].get("metadata", {}).get("annotations", {})
+        if FOLLOWS in annotations:
+            annotations[f"{FOLLOWS}-revision"] = digest(
+                [templates.get(name) for name in annotations[FOLLOWS].split(",")]
+            )
+        job["metadata"]["name"] = hashed_name(job)
+        roster.setdefault("data", {})[job["metadata"]["name"]] = ""
+
+
 def stamp(stack: Stack, ours: list[Json], given: list[Json]) -> None:
     config_maps = {found["metadata"]["name"]: found for found in ours if found["kind"] == "ConfigMap"}
     contents = {
@@ -56,5 +69,4 @@ def stamp(stack: Stack, ours: list[Json], given: list[Json]) -> None:
         if stack.spec.gitops.reloader and workload["kind"] in ("Deployment", "StatefulSet"):
             secrets = ",".join(name for kind, name in used if kind == "Secret")
             workload["metadata"].setdefault("annotations", {})["secret.reloader.stakater.com/reload"] = secrets
-        if workload["kind"] == "Job":
-            workload["metadata"]["name"] = hashed_name(workload)
+    _name_jobs(ours, config_maps[roster_name(stack)])

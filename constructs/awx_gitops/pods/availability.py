@@ -45,7 +45,7 @@ def disruption_budget(stack: Stack, role: str) -> list[Json]:
 
 def autoscaler(stack: Stack) -> list[Json]:
     options, name = stack.spec.gitops.autoscaling, f"{stack.name}-web"
-    if not options or stack.spec.idle_deployment:
+    if not options:
         return []
     target = {"type": "Utilization", "averageUtilization": options.cpu_percent}
     spec = {

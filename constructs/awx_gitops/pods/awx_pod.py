@@ -5,6 +5,7 @@ from typing import Any
 
 from ..objects.manifests import compact, manifest, selector, version_label
 from ..problems import Json
+from ..runtime.options.awx import GATE, Gate
 from ..spec.stack import Stack
 from .availability import keep_together, spread
 from .django import CERTIFICATE_FOLDER, DJANGO_SECRETS, LDAP_CA_FILE, config_file, django_mounts
@@ -78,8 +79,8 @@ class AwxPod(Pod):
         gate = run_program(
             self,
             "init-database",
-            "gate",
-            {"copy": copied},
+            GATE,
+            Gate(copy=copied),
             init=True,
             secrets=[*copied, "receptor-ca", "work-signing"],
             mounts=[Mount(_CHECKED_SECRETS, "/var/run/checked-secrets")],

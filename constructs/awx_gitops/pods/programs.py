@@ -4,15 +4,18 @@ import functools
 import json
 import re
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import resources
-from typing import Any
+from typing import Any, TypeVar
 
+from ..objects.manifests import rule
 from ..problems import Json
+from ..runtime.options.common import Access, Program
 from ..spec.stack import Stack
 from .pod import Pod, env_list, field_env
 from .volumes import Mount, config_volume, empty_dir, secret_folder, secret_volume
 
+Options = TypeVar("Options", bound=Mapping[str, object])
 FOLDER = "/opt/awx-gitops"
 PYTHON = "/var/lib/awx/venv/awx/bin/python"
 _DATABASE_CA = "/etc/tower/database-ca"
@@ -51,6 +54,19 @@ def programs_name(stack: Stack) -> str:
     return f"{stack.name}-programs"
 
 
+def roster_name(stack: Stack) -> str:
+    return f"{stack.name}-jobs"
+
+
+def roster_env(stack: Stack) -> list[Json]:
+    """For a Job's container that uses `runtime/roster.py`. Its account needs `roster_rule`."""
+    return [*env_list(AWX_GITOPS_ROSTER=roster_name(stack)), field_env("AWX_GITOPS_JOB", "metadata.labels['job-name']")]
+
+
+def roster_rule(stack: Stack) -> Json:
+    return rule("configmaps", "get", names=[roster_name(stack)])
+
+
 def scripts_volume(stack: Stack, name: str, files: Iterable[str]) -> Json:
     return config_volume(name, programs_name(stack), {file: file for file in files})
 
@@ -71,10 +87,10 @@ def database_ca(stack: Stack) -> list[Mount]:
     ]
 
 
-def secrets_config(stack: Stack, roles: Iterable[str]) -> Json:
+def _access(stack: Stack, roles: Iterable[str]) -> Access:
     """How programs find these Secrets, and with them the database and the key's guard."""
     secrets = [stack.secrets[role] for role in roles]
-    config: Json = {
+    config: Access = {
         "secrets": {s.role: {"name": s.name, "keys": s.keys, "created": s.origin == "created"} for s in secrets}
     }
     if "database" in config["secrets"]:
@@ -90,24 +106,29 @@ def secrets_config(stack: Stack, roles: Iterable[str]) -> Json:
 def run_program(
     pod: Pod,
     name: str,
-    program: str,
-    config: Json,
+    program: Program[Options],
+    options: Options,
     *,
     secrets: Sequence[str] = (),
+    reads: Sequence[str] = (),
     env: Sequence[Json] = (),
     mounts: Sequence[Mount] = (),
     **container: Any,
 ) -> Json:
-    """Add a container that runs `runtime/<program>.py` on AWX's image, with the Secrets of these roles mounted."""
+    """Add a container that runs `runtime/<program>.py` on AWX's image.
+
+    The Secrets of the roles in `secrets` are mounted. Those in `reads` the program gets from the API.
+    """
     stack = pod.stack
-    config = {**secrets_config(stack, secrets), **config}
-    files = scripts_volume(stack, f"awx-gitops-{program.replace('_', '-')}", (f"{m}.py" for m in _modules(program)))
+    config = {**_access(stack, [*secrets, *reads]), **options}
+    module = program.module
+    files = scripts_volume(stack, f"awx-gitops-{module.replace('_', '-')}", (f"{m}.py" for m in _modules(module)))
     # Kubernetes would expand $(NAME) and $$ in the user's text. ${NAME} is left for Flux.
     text = re.sub(r"\$(?!\{)", r"\\u0024", json.dumps(config, sort_keys=True))
     return pod.container(
         name,
         stack.images.awx,
-        args=[PYTHON, "-m", f"runtime.{program}"],
+        args=[PYTHON, "-m", f"runtime.{module}"],
         workingDir=FOLDER,
         env=[*env_list(AWX_GITOPS_CONFIG=text), field_env("MY_POD_NAMESPACE", "metadata.namespace"), *env],
         mounts=[

@@ -7,11 +7,16 @@ from ..objects.identity import digest
 from ..objects.images import moved
 from ..objects.manifests import retained_labels, rule
 from ..problems import Json
+from ..runtime.options import data
+from ..runtime.options.common import Program
+from ..runtime.options.data import (
+    AWAIT_TRANSFERS,
+)
 from ..spec.backups import NamedBackup, Place, Restore
 from ..spec.stack import Stack
 from .availability import keep_together
 from .pod import Pod
-from .programs import FOLDER, database_ca, database_client_extras, run_program, scripts_volume, secrets_config
+from .programs import FOLDER, Options, database_ca, database_client_extras, run_program, scripts_volume
 from .projects import GROUP, projects_mount
 from .security import AS_ROOT
 from .volumes import Mount, claim_volume, empty_dir
@@ -41,14 +46,20 @@ def transfer_record(stack: Stack) -> str | None:
     return f"{stack.name}-imported" if stack.spec.old_postgres_configuration_secret else None
 
 
+def worker_options(stack: Stack) -> data.Worker:
+    return {"name": stack.name, "labels": retained_labels(stack)}
+
+
 def await_transfers(pod: Pod) -> list[Json]:
     """Hold the pod back until any restore, import and upgrade is finished. Returns the rules that this needs."""
     stack = pod.stack
     record, upgrade = transfer_record(stack), stack.database.upgrade_from
     if not (record or upgrade):
         return []
-    config = {**secrets_config(stack, ["database"]), "record": record, "upgrade_from": upgrade}
-    run_program(pod, "await-data", "await_transfers", config, init=True, **database_client_extras(stack))
+    config: data.AwaitTransfers = {"record": record, "upgrade_from": upgrade}
+    run_program(
+        pod, "await-data", AWAIT_TRANSFERS, config, init=True, reads=["database"], **database_client_extras(stack)
+    )
     return [
         rule("secrets", "get", names=[stack.secrets["database"].name]),
         *([rule("configmaps", "get", names=[record])] if record else ()),
@@ -93,7 +104,7 @@ def mount_claim(pod: Pod, claim: str) -> Mount:
     return mount
 
 
-def use_place(pod: Pod, place: Place) -> tuple[Json, list[Mount]]:
+def use_place(pod: Pod, place: Place) -> tuple[data.Place, list[Mount]]:
     """The options and mounts by which a program reaches the backups."""
     if isinstance(place, str):
         return {"claim": place}, [mount_claim(pod, place)]
@@ -113,19 +124,19 @@ def use_projects(pod: Pod) -> list[Mount]:
 
 
 def run_with_postgres_tools(
-    pod: Pod, program: str, config: Json, resources: Json, mounts: Sequence[Mount] = (), retry: bool = True
+    pod: Pod,
+    program: Program[Options],
+    config: Options,
+    resources: Json,
+    mounts: Sequence[Mount] = (),
+    retry: bool = True,
 ) -> Json:
     """Add our program, and the container in which it runs PostgreSQL's own. Returns the pod's template."""
     stack = pod.stack
     extras = database_client_extras(stack)
-    config = {
-        **secrets_config(stack, ["database", "secret-key"]),
-        "name": stack.name,
-        "labels": retained_labels(stack),
-        **config,
-    }
     shared: Json = {"resources": resources, "user_env": extras["user_env"]}
-    run_program(pod, program.replace("_", "-"), program, config, mounts=[_CALLS, *mounts, *extras["mounts"]], **shared)
+    name, reads = program.module.replace("_", "-"), ["database", "secret-key"]
+    run_program(pod, name, program, config, reads=reads, mounts=[_CALLS, *mounts, *extras["mounts"]], **shared)
     scripts = Mount(scripts_volume(stack, "awx-gitops-scripts", ["postgres-tools.sh"]), FOLDER)
     pod.container(
         "postgres-tools",

@@ -4,6 +4,8 @@ A backup is `tower.db` (pg_dump's custom format), optionally `projects.tar`, and
 last and so makes the backup count. It has the format's version, the files' checksums and the Secrets.
 """
 
+from __future__ import annotations
+
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -38,7 +40,7 @@ class Entry:
     clean_on_delete: str = ""
 
     @classmethod
-    def of(cls, id: str, about: Mapping[str, str]) -> "Entry":
+    def of(cls, id: str, about: Mapping[str, str]) -> Entry:
         return cls(id, **{key: value for key, value in about.items() if key in cls.__annotations__})
 
 

@@ -5,11 +5,12 @@ container sees them at once.
 """
 
 from . import kube
-from .waiting import Waiting, config, until_done
+from .given import access
+from .waiting import Waiting, until_done
 
 
 def check() -> None:
-    for secret in config()["secrets"].values():
+    for secret in access()["secrets"].values():
         if kube.get_secret(secret["name"]) is None:
             advice = "The log of the Job that creates it says why." if secret["created"] else "Create it."
             raise Waiting(f"the Secret {secret['name']} does not exist. {advice}")

@@ -1,8 +1,19 @@
 """An init container that ends once the stack's restore, import and upgrade are finished."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from . import kube, ledger
 from .database import connect
-from .waiting import Waiting, config, until_done
+from .given import read_options
+from .waiting import Waiting, until_done
+
+if TYPE_CHECKING:
+    from .options.data import AwaitTransfers
+
+config: Callable[[], AwaitTransfers] = read_options
 
 
 def check() -> None:

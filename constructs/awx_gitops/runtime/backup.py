@@ -1,14 +1,16 @@
 """Takes one backup, checks it, and only then expires older ones."""
 
+from __future__ import annotations
+
 import base64
 import os
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from http import HTTPStatus
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psycopg
 
@@ -17,13 +19,18 @@ from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Store
 from .claim_store import ClaimStore
 from .database import Connection, connect, connection_options, has_table, scalar, take_setup_lock
 from .dumps import RELATIONS, checked_archive, dump
+from .given import read_options
 from .processes import Failure, drain, local, progress
 from .restic_store import ResticStore
 from .schema import applied_migrations, has_schema, is_set_up
 from .setup_guards import is_migrating, lacks_backup, migration_target
-from .waiting import Waiting, config, log
+from .waiting import Waiting, log
 
-STARTED = datetime.now(UTC)
+if TYPE_CHECKING:
+    from .options.data import Backup
+
+config: Callable[[], Backup] = read_options
+STARTED = datetime.now(timezone.utc)
 # How long a scheduled run waits for the database or for another run, before it fails for all to see.
 PATIENCE_SECONDS = 1800
 
@@ -44,7 +51,7 @@ def _saved_secrets() -> dict[str, Any]:
 def _make_partitions(connection: Connection, hours: int) -> None:
     """As AWX's precreate_partitions does, so that no job needs to change a table while it is dumped."""
     tables = connection.execute(f"SELECT relname {RELATIONS} AND relkind = 'p' AND relname ~ '^main_[a-z]+event$'")
-    this_hour = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
+    this_hour = datetime.now(timezone.utc).replace(minute=0, second=0, microsecond=0)
     for (table,) in tables.fetchall():
         for start in (this_hour + timedelta(hours=hour) for hour in range(hours)):
             if not has_table(connection, name := f"{table}_{start:%Y%m%d_%H}"):
@@ -62,7 +69,7 @@ def _about(connection: Connection) -> dict[str, str]:
         ledger.write(connection, key, about[key])
     if "backup_name" in options:
         about |= {"name": options["backup_name"], "clean_on_delete": "true" if options["clean_on_delete"] else ""}
-    return about | {"time": datetime.now(UTC).isoformat(), "stack": _stack(), "reason": options["reason"]}
+    return about | {"time": datetime.now(timezone.utc).isoformat(), "stack": _stack(), "reason": options["reason"]}
 
 
 def _stack() -> str:
@@ -159,7 +166,9 @@ def named() -> None:
         with connect(secret) as connection:
             take_setup_lock(connection)
             backup = taken() or _back_up(connection, secret, store)
-    ledger.create_record(record, f"backup_pvc: {config()['claim']}\nbackup_dir: /backups/{backup}\n")
+    ledger.create_record(
+        record, config()["labels"], f"backup_pvc: {config()['claim']}\nbackup_dir: /backups/{backup}\n"
+    )
 
 
 def before_migration() -> None:

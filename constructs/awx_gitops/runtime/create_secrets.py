@@ -1,21 +1,31 @@
 """Creates the Secrets that the stack neither gives nor names, each only if it is absent."""
 
+from __future__ import annotations
+
 import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from . import key_guard, kube
 from .database import connect
+from .given import access, read_options
 from .schema import has_schema
 from .secret_values import new_values, secret_fields
-from .waiting import config, log, until_done
+from .waiting import log, until_done
+
+if TYPE_CHECKING:
+    from .options.data import CreateSecrets
+
+config: Callable[[], CreateSecrets] = read_options
 
 
 def ensure(role: str) -> None:
     options = config()
-    name = options["secrets"][role]["name"]
+    name = access()["secrets"][role]["name"]
     if kube.get_secret(name) is not None:
         log(f"Keeping the Secret {name}.")
         return
-    if role == "secret-key" and not options["accept_new_secret_key"]:
+    if role == "secret-key" and not access()["accept_new_secret_key"]:
         with connect(kube.database_secret()) as connection:
             if has_schema(connection):
                 raise key_guard.lost_key()

@@ -1,13 +1,16 @@
 """Connections to PostgreSQL, and the few facts that we keep in it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import psycopg
 
+from .given import access
 from .mounted import read_secret
-from .waiting import Waiting, config
+from .waiting import Waiting
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 # Held by whoever changes the schema or replaces the data. The number is arbitrary, and must never change.
@@ -17,7 +20,7 @@ STATE_TABLE = "awx_gitops_state"
 
 def connection_options(secret: dict[str, bytes]) -> dict[str, Any]:
     """libpq's keywords for the stack's database."""
-    options = config()["database"]
+    options = access()["database"]
     values = {key: value.decode().strip() for key, value in secret.items()} | options["overrides"]
     result = {
         "host": values["host"],
@@ -45,7 +48,7 @@ def connect(secret: dict[str, bytes] | None = None) -> Iterator[Connection]:
             yield connection
     except psycopg.OperationalError as error:
         reason = " ".join(str(error).split())
-        if "password authentication failed" in reason and config()["database"]["managed"]:
+        if "password authentication failed" in reason and access()["database"]["managed"]:
             reason += ". If its Secret has changed, restart the database's pod: it takes the password at start"
         raise Waiting(f"the database at {options['host']} cannot be used: {reason}") from None
 

@@ -1,13 +1,22 @@
 """The init container that holds web and task pods back until AWX can safely start."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import key_guard
 from .database import connect
+from .given import access, read_options
 from .mounted import MissingSecret, read_secret
 from .schema import is_set_up, refuse_newer_schema
-from .waiting import Waiting, config, log, until_done
+from .waiting import Waiting, log, until_done
 
+if TYPE_CHECKING:
+    from .options.awx import Gate
+
+config: Callable[[], Gate] = read_options
 # AWX reads its Secrets from this copy. It is what was checked here, and it stays if a Secret is deleted.
 CHECKED = Path("/var/run/checked-secrets")
 
@@ -26,7 +35,7 @@ def check() -> dict[str, dict[str, bytes]]:
         except MissingSecret:
             raise key_guard.lost_key() from None
         key_guard.refuse_wrong_key(connection, key["secret_key"].strip())
-    secrets = {role: read_secret(role) for role in config()["secrets"]}
+    secrets = {role: read_secret(role) for role in access()["secrets"]}
     return secrets | {"database": database, "secret-key": {"SECRET_KEY": key["secret_key"]}}
 
 

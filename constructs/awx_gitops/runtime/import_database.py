@@ -1,12 +1,21 @@
 """Copies the database of `old_postgres_configuration_secret` into the stack's, once. It only reads the old one."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from . import kube, ledger, processes
 from .dumps import check_copy, connect_to_source, contents, dump
+from .given import access, read_options
 from .replacement import Target, target
 from .schema import has_schema
-from .waiting import Refusal, Waiting, config, log
+from .waiting import Refusal, Waiting, log
+
+if TYPE_CHECKING:
+    from .options.data import ImportDatabase
+
+config: Callable[[], ImportDatabase] = read_options
 
 
 def _source_options() -> dict[str, Any]:
@@ -24,7 +33,7 @@ def _source_options() -> dict[str, Any]:
         "sslmode": values.get("sslmode") or "prefer",
     }
     if options["sslmode"].startswith("verify-"):
-        options["sslrootcert"] = config()["database"]["root_certificate"]
+        options["sslrootcert"] = access()["database"]["root_certificate"]
     return options
 
 
@@ -56,7 +65,7 @@ def attempt() -> None:
         if not ledger.read(database.connection, record):
             _copy(database, record)
         result = ledger.entries(database.connection)[record]
-        ledger.create_record(record, result)
+        ledger.create_record(record, config()["labels"], result)
     log(result)
 
 

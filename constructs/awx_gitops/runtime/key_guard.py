@@ -1,12 +1,15 @@
 """Keeps AWX from starting with a secret key that is not its database's."""
 
+from __future__ import annotations
+
 import base64
 import hashlib
 import hmac
 from collections.abc import Iterator
 
 from .database import Connection, has_table
-from .waiting import Refusal, config
+from .given import access
+from .waiting import Refusal
 
 ACCEPT = "If it is lost for good, set spec.gitops.accept_new_secret_key: true and enter every stored secret again."
 _TOKEN = r"\$encrypted\$(?:UTF8\$)?AESCBC\$([A-Za-z0-9+/=]+)"
@@ -82,11 +85,11 @@ def _refuse_unreadable_settings(connection: Connection, secret_key: bytes) -> No
 
 
 def refuse_wrong_key(connection: Connection, secret_key: bytes) -> None:
-    if config()["accept_new_secret_key"]:
+    if access()["accept_new_secret_key"]:
         _refuse_unreadable_settings(connection, secret_key)
     elif not key_fits(connection, secret_key):
         raise Refusal(
-            f"the secret key in the Secret {config()['secrets']['secret-key']['name']} decrypts nothing in this "
+            f"the secret key in the Secret {access()['secrets']['secret-key']['name']} decrypts nothing in this "
             "database. Put the original key back. If that Secret is immutable, nodes keep its old value: put the "
             f"key in a Secret of another name and set spec.secret_key_secret to that. {ACCEPT}"
         )
@@ -94,7 +97,7 @@ def refuse_wrong_key(connection: Connection, secret_key: bytes) -> None:
 
 def lost_key() -> Refusal:
     return Refusal(
-        f"the database already holds an AWX, but the Secret {config()['secrets']['secret-key']['name']} with its "
+        f"the database already holds an AWX, but the Secret {access()['secrets']['secret-key']['name']} with its "
         "secret key is missing, and a new key could not decrypt the stored credentials. Create that Secret again "
         f"with the original value under secret_key; AWX then starts by itself. {ACCEPT}"
     )

@@ -1,5 +1,7 @@
 """The Kubernetes API, for a pod's own namespace."""
 
+from __future__ import annotations
+
 import base64
 import functools
 import os
@@ -10,7 +12,8 @@ from typing import Any
 import kubernetes
 import urllib3
 
-from .waiting import Waiting, config
+from .given import access
+from .waiting import Waiting
 
 TIMEOUT_SECONDS = 10
 
@@ -50,7 +53,7 @@ def get_secret(name: str) -> dict[str, bytes] | None:
 
 def database_secret() -> dict[str, bytes]:
     """Through the API, since a mounted copy can lag a minute behind."""
-    wanted = config()["secrets"]["database"]
+    wanted = access()["secrets"]["database"]
     values = get_secret(wanted["name"]) or {}
     if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
         raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")

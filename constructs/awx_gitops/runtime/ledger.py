@@ -1,12 +1,21 @@
 """What backups, restores and upgrades remember: in a table that no dump holds and no restore drops, and in
 ConfigMaps that outlive the database."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
 from . import kube
 from .database import Connection, has_table, scalar
-from .waiting import Waiting, config
+from .given import read_options
+from .waiting import Waiting
 
+if TYPE_CHECKING:
+    from .options.data import AfterUpgrade
+
+config: Callable[[], AfterUpgrade] = read_options
 TABLE = "awx_gitops_ledger"
 # New with every fresh install and restore. Retention touches only backups that carry the present one.
 INSTALL = "install"
@@ -85,8 +94,8 @@ def has_record(name: str) -> bool:
     return kube.call(f"reading the ConfigMap {name}", read_map, HTTPStatus.NOT_FOUND, name=name) is not None
 
 
-def create_record(name: str, text: str) -> None:
-    body = {"metadata": {"name": name, "labels": config()["labels"]}, "data": {"result": text}}
+def create_record(name: str, labels: dict[str, str], text: str) -> None:
+    body = {"metadata": {"name": name, "labels": labels}, "data": {"result": text}}
     kube.call(
         f"creating the ConfigMap {name}", kube.core().create_namespaced_config_map, HTTPStatus.CONFLICT, body=body
     )

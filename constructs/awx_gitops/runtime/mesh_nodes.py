@@ -1,13 +1,22 @@
 """Registers the stack's mesh ingresses in AWX, and deregisters those that have left the stack."""
 
+from __future__ import annotations
+
 import contextlib
 import functools
 import io
 import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from .database import Connection, read_state, write_state
-from .waiting import config, log, until_done
+from .given import read_options
+from .waiting import log, until_done
 
+if TYPE_CHECKING:
+    from .options.awx import Setup
+
+config: Callable[[], Setup] = read_options
 REGISTERED = "mesh-nodes"
 PORT = 27199
 

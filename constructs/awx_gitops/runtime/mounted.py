@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from .waiting import Waiting, config
+from .given import access
+from .waiting import Waiting
 
 SECRETS = Path("/etc/tower/secrets")
 
@@ -13,7 +14,7 @@ class MissingSecret(Waiting):
 
 def read_secret(role: str) -> dict[str, bytes]:
     """The Secret's values, under our names for its keys."""
-    wanted = config()["secrets"][role]
+    wanted = access()["secrets"][role]
     try:
         values = {file.name: file.read_bytes() for file in (SECRETS / role).glob("[!.]*")}
     except FileNotFoundError:  # The kubelet is replacing the files.

@@ -3,6 +3,8 @@
 A stream raises Failure instead of ending if anything upstream failed, so a cut one is never taken for a whole one.
 """
 
+from __future__ import annotations
+
 import errno
 import fcntl
 import functools

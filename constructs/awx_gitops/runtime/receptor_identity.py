@@ -1,18 +1,27 @@
 """An init container that gives its pod a receptor certificate, signed by the stack's authority."""
 
+from __future__ import annotations
+
 import ipaddress
 import socket
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
+from .given import read_options
 from .mounted import read_secret
 from .secret_values import PEM, new_key, private_pem, start_certificate
-from .waiting import config, until_done
+from .waiting import until_done
 
+if TYPE_CHECKING:
+    from .options.awx import ReceptorIdentity
+
+config: Callable[[], ReceptorIdentity] = read_options
 TLS = Path("/etc/receptor/tls")
 RECEPTOR_NODE_ID = x509.ObjectIdentifier("1.3.6.1.4.1.2312.19.1")
 UTF8_STRING = 0x0C
@@ -22,7 +31,7 @@ def issue(authority: dict[str, bytes], node: str, hosts: list[str], addresses: l
     """A certificate and its key."""
     issuer = x509.load_pem_x509_certificate(authority["tls.crt"])
     signer = serialization.load_pem_private_key(authority["tls.key"], password=None)
-    assert isinstance(signer, rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey)
+    assert isinstance(signer, (rsa.RSAPrivateKey, ec.EllipticCurvePrivateKey))
     names = [
         *map(x509.DNSName, [node, *hosts]),
         *(x509.IPAddress(ipaddress.ip_address(address)) for address in addresses),

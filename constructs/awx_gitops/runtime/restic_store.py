@@ -1,14 +1,19 @@
 """Backups in a restic repository: one snapshot for each file, since restic takes one stream at a time."""
 
+from __future__ import annotations
+
 import json
 import secrets
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from . import kube
 from .archive import DUMP, MANIFEST, Entry, Manifest, decode, encode
 from .processes import Failure, Stream, drain, local, progress
 from .waiting import Waiting, log
+
+if TYPE_CHECKING:
+    from .options.data import Repository
 
 RESTIC = "/var/run/awx-gitops-restic/restic"
 WHOLE, PART = "awx-gitops-backup", "awx-gitops-part"
@@ -16,7 +21,7 @@ _NO_REPOSITORY, _LOCKED = 10, 11
 
 
 class ResticStore:
-    def __init__(self, options: dict[str, Any]) -> None:
+    def __init__(self, options: Repository) -> None:
         values = kube.get_secret(options["secret"]) or {}
         if not values.get("RESTIC_PASSWORD"):
             raise Waiting(f"the Secret {options['secret']} is missing, or has no RESTIC_PASSWORD.")

@@ -1,17 +1,27 @@
 """Restores one backup, at most once. Nothing is changed until all of the backup has been read and found sound."""
 
+from __future__ import annotations
+
 import base64
 import os
+from collections.abc import Callable
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
 from . import archive, kube, ledger, processes
 from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Manifest, Store
 from .claim_store import ClaimStore
 from .dumps import checked_archive
+from .given import access, read_options
 from .processes import Failure, Stream, drain, local, progress
 from .replacement import Target, target
 from .restic_store import ResticStore
-from .waiting import Refusal, Waiting, config, log, until_done
+from .waiting import Refusal, Waiting, log, until_done
+
+if TYPE_CHECKING:
+    from .options.data import Restore
+
+config: Callable[[], Restore] = read_options
 
 
 def _values(manifest: Manifest, role: str) -> dict[str, bytes]:
@@ -23,7 +33,7 @@ def _values(manifest: Manifest, role: str) -> dict[str, bytes]:
 
 def _check_key(manifest: Manifest) -> None:
     options = config()
-    name = options["secrets"]["secret-key"]["name"]
+    name = access()["secrets"]["secret-key"]["name"]
     if "secret-key" not in manifest["secrets"] or "secret_key" not in _values(manifest, "secret-key"):
         raise Failure("the backup has no secret key, so its credentials could not be decrypted.")
     live = kube.get_secret(name)
@@ -120,7 +130,7 @@ def attempt() -> None:
         if not ledger.read(database.connection, record):
             _restore(database, record)
         result = ledger.entries(database.connection)[record]
-        ledger.create_record(record, result)
+        ledger.create_record(record, config()["labels"], result)
     log(result)
 
 

@@ -1,16 +1,26 @@
 """Brings the database up to date for this image, in one Django process. Safe to repeat, overlap and kill."""
 
+from __future__ import annotations
+
 import gc
 import importlib
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from . import key_guard, ledger
 from .database import Connection, connect, has_table, scalar, take_setup_lock
+from .given import access, read_options
 from .mesh_nodes import register_mesh_nodes
 from .mounted import read_secret, read_secret_key
 from .schema import is_set_up, record_set_up, refuse_newer_schema
 from .setup_guards import await_backup, lift_abandoned_fence, refuse_empty_beside_another
-from .waiting import config, log, until_done
+from .waiting import log, until_done
+
+if TYPE_CHECKING:
+    from .options.awx import Setup
+
+config: Callable[[], Setup] = read_options
 
 
 def _start_django() -> None:
@@ -51,7 +61,7 @@ def _register_execution_environments() -> None:
     from django.core.management import call_command
 
     options = {}
-    if "registry" in config()["secrets"]:
+    if "registry" in access()["secrets"]:
         registry = {key: value.decode() for key, value in read_secret("registry").items()}
         options = {
             "registry_url": registry["url"].strip(),
@@ -82,7 +92,7 @@ def _set_up(connection: Connection) -> None:
 
 
 def attempt() -> None:
-    for role in config()["secrets"]:
+    for role in access()["secrets"]:
         read_secret(role)
     with connect() as connection:
         take_setup_lock(connection)

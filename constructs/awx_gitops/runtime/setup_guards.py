@@ -1,12 +1,22 @@
 """What must hold before the setup Job, which has the setup lock, may change the database."""
 
+from __future__ import annotations
+
 import json
 import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from . import kube, ledger
 from .database import Connection, read_state
+from .given import read_options
 from .schema import READY_FOR, has_schema, image_migrations, needs_migration
-from .waiting import Refusal, Waiting, config, log
+from .waiting import Refusal, Waiting, log
+
+if TYPE_CHECKING:
+    from .options.awx import Setup
+
+config: Callable[[], Setup] = read_options
 
 
 def lift_abandoned_fence(connection: Connection) -> None:

@@ -1,12 +1,23 @@
 """Copies the old major's database into the new one's, once, and checks the copy. The old one stays as it is."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from . import ledger, processes
 from .database import read_state, scalar, write_state
 from .dumps import check_copy, checksum, connect_to_source, contents, dump
+from .given import read_options
 from .processes import Failure
 from .replacement import target
 from .schema import READY_FOR, has_schema
-from .waiting import Refusal, Waiting, config, log
+from .waiting import Refusal, Waiting, log
+
+if TYPE_CHECKING:
+    from .options.data import UpgradeDatabase
+
+config: Callable[[], UpgradeDatabase] = read_options
 
 
 def attempt() -> None:

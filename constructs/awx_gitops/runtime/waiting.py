@@ -1,13 +1,11 @@
 """Nothing orders the stack's pods, so each one waits for what it needs and says what that is."""
 
-import json
-import os
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 REPORTED_REFUSAL = Path("/var/run/awx-gitops/refusal")
@@ -25,10 +23,6 @@ class Refusal(Waiting):
 
 def log(message: str) -> None:
     print(message, flush=True)
-
-
-def config() -> Any:
-    return json.loads(os.environ["AWX_GITOPS_CONFIG"])
 
 
 def _show_in_describe(message: str) -> None:

@@ -103,8 +103,6 @@ class Stack:
     def replicas(self, role: str) -> int | None:
         """How many web or task pods to ask for. None leaves that to someone else."""
         spec = self.spec
-        if spec.idle_deployment:
-            return 0
         if not getattr(spec, f"{role}_manage_replicas") or (role == "web" and spec.gitops.autoscaling):
             return None
         own: int | None = getattr(spec, f"{role}_replicas")

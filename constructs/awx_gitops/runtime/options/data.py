@@ -1,0 +1,92 @@
+"""The options of the programs that create Secrets and move the database's contents."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from .common import NoOptions, Program
+
+
+class Worker(TypedDict):
+    """A program that creates objects which outlive the stack."""
+
+    name: str
+    labels: dict[str, str]
+
+
+class CreateSecrets(Worker):
+    create: list[str]
+    # All of a new database Secret but its password.
+    new_database: dict[str, str]
+
+
+class AfterUpgrade(TypedDict):
+    upgrade_from: int | None
+
+
+class AwaitTransfers(AfterUpgrade):
+    record: str | None
+
+
+class Repository(TypedDict):
+    repository: str
+    region: str | None
+    secret: str
+
+
+class Place(TypedDict, total=False):
+    """Where the backups are. It has one of the two."""
+
+    claim: str
+    s3: Repository
+
+
+class BackupKind(TypedDict, total=False):
+    """What differs between scheduled backups, those before a migration, and those of an AWXBackup."""
+
+    keep: dict[str, int]
+    backup_name: str
+    record: str
+    clean_on_delete: bool
+    partition_hours: int
+    dump_arguments: list[str]
+
+
+class Backup(Worker, Place, BackupKind):
+    reason: str
+    # The name of each Secret to save, by role.
+    saved: dict[str, str]
+    projects: bool
+    in_use: list[str]
+
+
+class Restore(Worker, Place, AfterUpgrade):
+    record: str
+    backup: str | None
+    backup_name: str | None
+    after: list[str]
+    force: bool
+    restorable: dict[str, str]
+    projects: bool
+    # The selector of AWX's pods.
+    writers: str
+
+
+class ImportDatabase(Worker, AfterUpgrade):
+    record: str
+    source_secret: str
+    dump_arguments: list[str]
+
+
+class UpgradeDatabase(Worker):
+    upgrade_from: int
+    version: int
+
+
+AWAIT_SECRETS = Program[NoOptions]("await_secrets")
+AWAIT_TRANSFERS = Program[AwaitTransfers]("await_transfers")
+CREATE_SECRETS = Program[CreateSecrets]("create_secrets")
+BACKUP = Program[Backup]("backup")
+RESTORE = Program[Restore]("restore")
+IMPORT_DATABASE = Program[ImportDatabase]("import_database")
+UPGRADE_DATABASE = Program[UpgradeDatabase]("upgrade_database")
