@@ -3,6 +3,7 @@
 CLUSTER_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/awx-gitops
 TOOLS=$CACHE/tools
+OLDEST_PYTHON=$CACHE/python3.9 # Not on PATH, where it would hide the project's Python.
 export PATH=$TOOLS/bin:$PATH:/usr/sbin:/sbin
 
 die() { echo "$*" >&2; exit 1; }

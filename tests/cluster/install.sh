@@ -1,18 +1,23 @@
 #!/bin/bash
 # Install what the cluster tests need. Does nothing when all is there.
 #   install.sh          programs, Debian packages and stand-in images (needs root)
-#   install.sh --tools  only the programs from conda-forge (needs no root)
+#   install.sh --tools  only the programs and Python 3.9 from conda-forge (needs no root)
 set -euo pipefail
 . "$(dirname "$0")/env.sh"
 
 CONDA=(
   kubernetes-server=1.34.3 kubernetes-node=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4
   runc=1.4.1 argocd-cli=3.4.3 flux=2.8.8 kustomize=5.8.1 go-sops=3.13.1 age=1.3.1 kubeseal=0.27.1
-  restic=0.18.1 seaweedfs=4.18 actionlint=1.7.12
+  restic=0.18.1 seaweedfs=4.18 actionlint=1.7.12 traefik=3.7.1
 )
 DEBIAN=(
   containerd containernetworking-plugins iproute2 iptables procps redis-server git curl jq openssl
   mmdebstrap python3-pip nginx postgresql-15
+)
+
+# What the programs of runtime/ find in the oldest AWX images, and pytest.
+OLDEST_PYTHON_PACKAGES=(
+  django==4.2.10 kubernetes==29.0.0 psycopg==3.1.18 cryptography==41.0.7 urllib3==1.26.18 pyyaml==6.0.1 pytest==8.4.2
 )
 
 need_micromamba() { command -v micromamba >/dev/null || die "Install micromamba first: the programs come from conda-forge."; }
@@ -25,6 +30,16 @@ tools() {
   [[ -d $TOOLS/conda-meta ]] && verb=install
   micromamba "$verb" --yes --quiet --prefix "$TOOLS" --override-channels --channel conda-forge "${CONDA[@]}" >&2
   echo "${CONDA[*]}" >"$TOOLS/.specs"
+}
+
+oldest_python() {
+  [[ $(cat "$OLDEST_PYTHON/.specs" 2>/dev/null) == "${OLDEST_PYTHON_PACKAGES[*]}" ]] && return
+  need_micromamba
+  echo "Installing Python 3.9 into $OLDEST_PYTHON" >&2
+  rm -rf "$OLDEST_PYTHON"
+  micromamba create --yes --quiet --prefix "$OLDEST_PYTHON" --override-channels --channel conda-forge python=3.9 pip >&2
+  "$OLDEST_PYTHON/bin/python" -I -m pip install --quiet --quiet "${OLDEST_PYTHON_PACKAGES[@]}" >&2
+  echo "${OLDEST_PYTHON_PACKAGES[*]}" >"$OLDEST_PYTHON/.specs"
 }
 
 debian() {
@@ -56,10 +71,11 @@ flock 9
 
 if [[ ${1:-} == --tools ]]; then
   tools
+  oldest_python
   exit
 fi
 ((EUID == 0)) || die "The lab needs root. To use another cluster, set AWX_GITOPS_KUBECONFIG."
-tools &
+{ tools; oldest_python; } &
 debian
 wait $!
 cached "$(packages_dir)" packages.sh

@@ -14,6 +14,9 @@ _DEFAULTS = {
     "postgres_13": ("lab.test/postgresql-13:1", "quay.io/sclorg/postgresql-13-c9s:latest"),
     "postgres_16": ("lab.test/postgresql-16:1", "quay.io/sclorg/postgresql-16-c9s:latest"),
     "postgres_official": ("lab.test/postgres:15", "docker.io/postgres:15"),
+    "postgres_alpine": ("lab.test/postgres:15-alpine", "docker.io/postgres:15-alpine"),
+    "valkey": ("lab.test/valkey:1", "docker.io/valkey/valkey:9"),
+    "traefik": ("lab.test/traefik:1", "docker.io/traefik:v3.7.1"),
     "restic": ("lab.test/restic:1", "docker.io/restic/restic:0.18.1"),
     "seaweedfs": ("lab.test/seaweedfs:1", "docker.io/chrislusf/seaweedfs:4.18"),
     "busybox": ("lab.test/busybox:1", "docker.io/busybox:1.36"),
@@ -32,6 +35,9 @@ class Images:
     postgres_13: str
     postgres_16: str
     postgres_official: str
+    postgres_alpine: str  # Its shell utilities are BusyBox's.
+    valkey: str
+    traefik: str
     restic: str
     seaweedfs: str
     busybox: str

@@ -29,6 +29,26 @@ link_postgres() { # LAYER MAJOR
   done
 }
 
+# Files out of the layers that packages.sh made.
+unpack() { # FROM_LAYER LAYER PATH...
+  mkdir -p "$WORK/$2"
+  tar -C "$WORK/$2" -xf "$OUT/$1.tar" "${@:3}"
+}
+
+# The public authorities, where CentOS keeps them. Debian's programs are led there by a link.
+trust_store() {
+  local root=$WORK/trust extracted=/etc/pki/ca-trust/extracted link
+  unpack base trust ./etc/ssl/certs/ca-certificates.crt
+  put trust /usr/bin "$SOURCE/trust/update-ca-trust"
+  install -d "$root$extracted"/{pem,openssl} "$root"/etc/pki/{ca-trust/source/anchors,tls/certs}
+  cp "$root/etc/ssl/certs/ca-certificates.crt" "$root$extracted/pem/tls-ca-bundle.pem"
+  cp "$root/etc/ssl/certs/ca-certificates.crt" "$root$extracted/openssl/ca-bundle.trust.crt"
+  for link in pki/tls/{cert.pem,certs/ca-bundle.crt} ssl/certs/ca-{bundle,certificates}.crt; do
+    ln -sf "$extracted/pem/tls-ca-bundle.pem" "$root/etc/$link"
+  done
+  layer trust "$root"
+}
+
 awx_layer() { # LAYER VERSION
   local root=$WORK/$1
   mkdir -p "$root$SITE/awx.dist-info"
@@ -58,8 +78,8 @@ awx() {
   awx_layer awx-newer 24.6.2
 
   config='{"User": "1000", "Entrypoint": ["dumb-init", "--"], "Env": ["HOME=/var/lib/awx", "LANG=en_US.UTF-8"]}'
-  image lab.test/awx:24.6.1 "$config" base python web awx
-  image lab.test/awx:24.6.2 "$config" base python web awx awx-newer
+  image lab.test/awx:24.6.1 "$config" base trust python web awx
+  image lab.test/awx:24.6.2 "$config" base trust python web awx awx-newer
 }
 
 sclorg() { # MAJOR
@@ -74,27 +94,46 @@ sclorg() { # MAJOR
   image "lab.test/postgresql-$1:1" '{"User": "26", "Entrypoint": ["container-entrypoint"], "Cmd": ["run-postgresql"],
     "WorkingDir": "/opt/app-root/src", "Env": ["HOME=/var/lib/pgsql", "PGUSER=postgres", "APP_DATA=/opt/app-root",
     "CONTAINER_SCRIPTS_PATH=/usr/share/container-scripts/postgresql", "POSTGRESQL_VERSION='"$1"'"]}' \
-    base "postgres-$1" "$name"
+    base trust "postgres-$1" "$name"
 }
 
-official_postgres() {
-  put official /usr/local/bin "$SOURCE/postgres/docker-entrypoint.sh"
-  ln -s docker-entrypoint.sh "$WORK/official/usr/local/bin/docker-ensure-initdb.sh"
-  add_user official postgres 999 /var/lib/postgresql
-  link_postgres official 15
-  install -d -m 1777 -o 999 -g 999 "$WORK"/official/{var/lib/postgresql{,/data},run/postgresql}
-  layer official "$WORK/official"
-  image lab.test/postgres:15 '{"Entrypoint": ["docker-entrypoint.sh"], "Cmd": ["postgres"], "StopSignal": "SIGINT",
-    "Env": ["PGDATA=/var/lib/postgresql/data", "PG_MAJOR=15", "LANG=en_US.utf8"]}' base postgres-15 official
+official_postgres() { # LAYER TAG ID
+  put "$1" /usr/local/bin "$SOURCE/postgres/docker-entrypoint.sh"
+  ln -s docker-entrypoint.sh "$WORK/$1/usr/local/bin/docker-ensure-initdb.sh"
+  add_user "$1" postgres "$3" /var/lib/postgresql
+  link_postgres "$1" 15
+  install -d -m 1777 -o "$3" -g "$3" "$WORK/$1"/{var/lib/postgresql{,/data},run/postgresql}
+  layer "$1" "$WORK/$1"
+  image "lab.test/postgres:$2" '{"Entrypoint": ["docker-entrypoint.sh"], "Cmd": ["postgres"], "StopSignal": "SIGINT",
+    "Env": ["PGDATA=/var/lib/postgresql/data", "PG_MAJOR=15", "LANG=en_US.utf8"]}' base postgres-15 "$1"
 }
 
+# Hide all of the base's programs behind BusyBox's. The real image adds bash, getent, and gosu for setpriv's job.
+alpine_programs() { # LAYER
+  local bin=$WORK/$1/usr/bin name
+  unpack base "$1" ./usr/bin/{bash,getent,locale,setpriv}
+  tar -xOf "$OUT/busybox.tar" ./bin/busybox | install /dev/stdin "$bin/busybox"
+  for name in $("$bin/busybox" --list); do [[ -e $bin/$name ]] || ln -s busybox "$bin/$name"; done
+  install -d "$WORK/$1/usr/sbin"
+  touch "$WORK/$1"/usr/{bin,sbin}/.wh..wh..opq
+}
+
+# As ansible-builder makes it: the user has no name until the entrypoint appends one to /etc/passwd.
 execution_environment() {
-  put ee /usr/bin "$SOURCE"/ee/{receptor,update-ca-trust}
-  install -d "$WORK"/ee/etc/pki/ca-trust/{source/anchors,extracted}
-  install -d -m 775 "$WORK/ee/runner"
-  layer ee "$WORK/ee"
-  image lab.test/awx-ee:24.6.1 '{"User": "1000", "Entrypoint": ["dumb-init"], "Cmd": ["bash"],
-    "WorkingDir": "/runner", "Env": ["HOME=/runner"]}' base python ee
+  local root=$WORK/ee
+  install -d "$root"/{etc,usr/bin,run/receptor}
+  install -d -m 775 "$root/runner"
+  install -m 664 <(echo root:x:0:0::/root:/bin/bash) "$root/etc/passwd"
+  ln -s python3 "$root/usr/bin/python"
+  layer ee "$root"
+  image lab.test/awx-ee:24.6.1 '{"User": "1000", "Entrypoint": ["/opt/builder/bin/entrypoint", "dumb-init"],
+    "Cmd": ["bash"], "WorkingDir": "/runner"}' base trust python ssh ansible ee
+}
+
+git_server() {
+  add_user git git 999 /tmp
+  layer git "$WORK/git"
+  image lab.test/git:1 '{"Cmd": ["bash"]}' base python ssh git
 }
 
 static_program() { # NAME
@@ -102,16 +141,22 @@ static_program() { # NAME
   layer "$1" "$WORK/$1"
 }
 
+trust_store
 awx
 for major in 13 15 16; do sclorg "$major"; done
-official_postgres
+official_postgres official 15 999
+alpine_programs alpine
+official_postgres alpine 15-alpine 70
 execution_environment
+git_server
 static_program restic
 static_program weed
+static_program traefik
 image lab.test/restic:1 '{"Entrypoint": ["/usr/bin/restic"]}' busybox restic
 image lab.test/seaweedfs:1 '{"Entrypoint": ["/usr/bin/weed"]}' busybox weed
 image lab.test/redis:7 '{"Cmd": ["redis-server"], "WorkingDir": "/data"}' base redis
-image lab.test/git:1 '{"Cmd": ["bash"]}' base python
+image lab.test/valkey:1 '{"Cmd": ["valkey-server"], "WorkingDir": "/data"}' base valkey
+image lab.test/traefik:1 '{"Entrypoint": ["traefik"]}' base traefik
 image lab.test/busybox:1 '{"Cmd": ["sh"]}' busybox
 image lab.test/pause:1 '{"User": "65535", "Entrypoint": ["sleep", "2147483647"]}' busybox
 rm -rf "$WORK"
