@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from ..objects.manifests import compact, manifest, selector
 from ..objects.names import NAME_LABEL
-from ..pods.pod import Pod, database_user, env_list
+from ..pods.pod import Pod, env_list
 from ..pods.programs import FOLDER, scripts_volume
 from ..pods.security import AS_ROOT
 from ..pods.volumes import Mount, secret_folder
 from ..problems import Json
 from ..spec.resolving.database import PORT
-from ..spec.resolving.postgres_images import is_official_postgres
 from ..spec.stack import Stack
 
 DATA = "/var/lib/pgsql/data"
@@ -33,7 +32,7 @@ def postgres_selector(stack: Stack) -> dict[str, str]:
 
 def _hand_over(stack: Stack, pod: Pod, data: Mount) -> None:
     spec = stack.spec
-    user = spec.postgres_security_context_settings.get("runAsUser", database_user(stack))
+    user = spec.postgres_security_context_settings.get("runAsUser", stack.database.user)
     resources = spec.postgres_init_container_resource_requirements
     pod.container(
         "init",
@@ -61,7 +60,7 @@ def _pod(stack: Stack, upgrade: str | None) -> Json:
         "tolerations": spec.postgres_tolerations,
         "priorityClassName": spec.postgres_priority_class,
     }
-    pod.own_volumes(database_user(stack))
+    pod.own_volumes(stack.database.user)
     data = Mount({"name": name}, DATA, "data")
     if spec.postgres_data_volume_init and not stack.openshift:
         _hand_over(stack, pod, data)
@@ -157,7 +156,7 @@ def postgres(stack: Stack) -> list[Json]:
         database,
         version=database.upgrade_from,
         service=f"{stack.name}-postgres-{database.upgrade_from}",
-        official_image=is_official_postgres(database.upgrade_from_image),
+        family=database.upgrade_from_family,
     )
     images = replace(stack.images, postgres=database.upgrade_from_image)
     return [*new, *_server(replace(stack, database=old, images=images), "old")]

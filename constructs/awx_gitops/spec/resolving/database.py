@@ -1,15 +1,15 @@
 """Decides who runs the database."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...objects.images import Reference, moved
+from ...objects.images import Reference
 from ...objects.placeholders import has_placeholder
 from ...objects.secrets import readable_values
 from ...problems import Document, Report
 from ..fields import AwxSpec
 from .images import StackImages
-from .postgres_images import is_official_postgres
+from .postgres_images import FAMILY_USERS, check_postgres_image, image_family, old_server_image, warn_of_guessed_family
 from .secrets import StackSecret
 
 PORT = 5432
@@ -22,14 +22,24 @@ class StackDatabase:
     version: int
     # The managed database's StatefulSet and Service.
     service: str
-    official_image: bool
+    # Which kind of image it runs: a key of FAMILY_USERS.
+    family: str
     # None if only the live Secret knows.
     port: int | None
     # Connection values that the spec sets in place of the Secret's.
     overrides: dict[str, str]
-    # During an upgrade: the major and the image of the server to copy from.
+    # During an upgrade: the major, the image and the image's family of the server to copy from.
     upgrade_from: int | None = None
     upgrade_from_image: str = ""
+    upgrade_from_family: str = ""
+
+    @property
+    def official_image(self) -> bool:
+        return self.family != "sclorg"
+
+    @property
+    def user(self) -> int:
+        return FAMILY_USERS[self.family]
 
 
 def _is_managed(
@@ -77,27 +87,33 @@ def _check_managed_secret(database: StackDatabase, values: dict[str, str], docum
         report.error(document, "metadata.name", f"the managed database listens on {PORT}; set port to that")
 
 
-def _old_image(spec: AwxSpec, managed: bool, image: str, source: Document, report: Report) -> str:
-    """Check an upgrade's options, and return the image of the server that it copies from."""
+def _upgrade_from(spec: AwxSpec, managed: bool, source: Document, report: Report) -> int | None:
     options, path = spec.gitops.database, "spec.gitops.database.upgrade_from"
     if not options.upgrade_from:
-        if options.upgrade_from_image:
-            report.warn(source, f"{path}_image", "has no effect, since upgrade_from is not set")
-        return ""
-    if not managed:
+        for field in ("upgrade_from_image", "upgrade_from_image_family"):
+            if options.given(field):
+                report.warn(source, f"spec.gitops.database.{field}", "has no effect, since upgrade_from is not set")
+    elif not managed:
         report.error(source, path, "an external database is upgraded by whoever runs it; remove this")
     elif options.upgrade_from >= options.version:
         report.error(source, path, f"must be older than version, which is {options.version}; raise that")
-    if options.upgrade_from_image:
-        return moved(options.upgrade_from_image, spec.gitops.registry)
-    new = Reference.parse(image)
-    if is_official_postgres(image):
-        # The variant stays, since the C library decides how text is sorted.
-        return f"{new.repository}:{options.upgrade_from}{''.join(new.tag.partition('-')[1:])}"
-    repository = re.sub("postgresql-[0-9]+", f"postgresql-{options.upgrade_from}", new.repository)
-    if (repository == new.repository and options.upgrade_from < options.version) or new.digest:
-        report.error(source, path, "the old server's image cannot be told from the new one's; set upgrade_from_image")
-    return f"{repository}:{new.tag}"
+    else:
+        return options.upgrade_from
+    return None
+
+
+def _with_old_server(
+    database: StackDatabase, spec: AwxSpec, image: str, source: Document, report: Report
+) -> StackDatabase:
+    options, major = spec.gitops.database, _upgrade_from(spec, database.managed, source, report)
+    if not major:
+        return database
+    old = old_server_image(spec, image, major, source, report)
+    stated = options.upgrade_from_image_family
+    if Reference.parse(old).repository == Reference.parse(image).repository:
+        stated = stated or options.image_family
+    warn_of_guessed_family(old, stated, "upgrade_from_image_family", source, report)
+    return replace(database, upgrade_from=major, upgrade_from_image=old, upgrade_from_family=image_family(old, stated))
 
 
 def resolve_database(
@@ -121,13 +137,14 @@ def resolve_database(
         managed=managed,
         version=options.version,
         service=service,
-        official_image=is_official_postgres(images.postgres),
+        family=image_family(images.postgres, options.image_family),
         port=int(port) if re.fullmatch("[0-9]{1,5}", port) else None,
         overrides={key: str(value) for key, value in overrides.items() if value},
-        upgrade_from=options.upgrade_from if managed and (options.upgrade_from or 99) < options.version else None,
-        upgrade_from_image=_old_image(spec, managed, images.postgres, source, report),
     )
+    database = _with_old_server(database, spec, images.postgres, source, report)
+    check_postgres_image(spec, images.postgres, source, report)
     if managed:
+        warn_of_guessed_family(images.postgres, options.image_family, "image_family", source, report)
         for field in (*_EXTERNAL_OPTIONS, "keys"):
             if options.given(field):
                 message = "is for an external database; set mode: external beside it, or remove it"
