@@ -3,6 +3,7 @@
 from ..objects.manifests import compact, grant, manifest, rule
 from ..problems import Json
 from ..spec.stack import Stack
+from .config.nginx import request_timeout, websocket_paths
 from .service import service_name, service_port
 
 
@@ -21,9 +22,16 @@ def route_spec(host: str | None, service: str, port: str, tls: Json) -> Json:
     return compact({"host": host, "to": to, "port": {"targetPort": port}, "tls": tls, "wildcardPolicy": "None"})
 
 
+def _router_timeout(stack: Stack) -> dict[str, str]:
+    """OpenShift's router ends a request after 30 s unless it is told otherwise."""
+    return {"haproxy.router.openshift.io/timeout": f"{request_timeout(stack)}s"}
+
+
 def _ingress(stack: Stack) -> list[Json]:
     spec = stack.spec
     paths, annotations = [spec.ingress_path], dict(spec.ingress_annotations)
+    if stack.openshift:  # It makes a Route of the Ingress, with the same annotations.
+        annotations = _router_timeout(stack) | annotations
     if (spec.ingress_controller or "").lower() == "contour":
         paths.append(f"{stack.base_path}/websocket")
         annotations = {
@@ -61,7 +69,9 @@ def _route(stack: Stack) -> list[Json]:
         access = grant(stack, f"{stack.name}-router", reading, "router", "openshift-ingress")
     port = "https" if stack.tls_in_pod else service_port(stack)["name"]
     body = route_spec(spec.route_host, service_name(stack), port, tls)
-    return [manifest(stack, spec.route_api_version, "Route", stack.name, spec=body), *access]
+    # Passed through, a connection may idle for an hour, which the annotation would only shorten.
+    annotations = None if stack.tls_in_pod else _router_timeout(stack)
+    return [manifest(stack, spec.route_api_version, "Route", stack.name, annotations=annotations, spec=body), *access]
 
 
 def _http_route(stack: Stack) -> list[Json]:
@@ -85,16 +95,18 @@ def _http_route(stack: Stack) -> list[Json]:
         "weight": 1,
     }
 
-    def to_web(paths: list[str], timeout: str) -> Json:
-        matches = [{"path": {"type": "PathPrefix", "value": stack.base_path + path or "/"}} for path in paths]
-        return {"matches": matches, "backendRefs": [backend], "timeouts": {"request": timeout}}
+    def to_web(*paths: str) -> Json:
+        prefixes = [(stack.base_path + path).rstrip("/") or "/" for path in paths]
+        matches = [{"path": {"type": "PathPrefix", "value": prefix}} for prefix in prefixes]
+        return {"matches": matches, "backendRefs": [backend]}
 
-    body = {
-        "parentRefs": [compact(parent)],
-        "hostnames": options.hostnames,
-        # Some gateways end a request after 15 s by default. 0s is no limit, and 120s is nginx's own.
-        "rules": [to_web(["/websocket", "/api/websocket"], "0s"), to_web([""], "120s")],
-    }
+    rules = [to_web("/")]
+    if options.timeouts:  # Some gateways end a request after 15 s by default. 0s is no limit.
+        rules = [
+            to_web(*websocket_paths(stack)) | {"timeouts": {"request": "0s"}},
+            to_web("/") | {"timeouts": {"request": f"{request_timeout(stack)}s"}},
+        ]
+    body = {"parentRefs": [compact(parent)], "hostnames": options.hostnames, "rules": rules}
     return [manifest(stack, f"{group}/v1", "HTTPRoute", stack.name, spec=compact(body))]
 
 

@@ -1,4 +1,4 @@
-"""The web pod's nginx.conf. Every value that comes from the spec was checked against a pattern there."""
+"""The web pod's nginx.conf and uwsgi.ini. Every value that comes from the spec was checked against a pattern there."""
 
 import textwrap
 
@@ -10,6 +10,19 @@ from ...spec.stack import Stack
 _DEFAULT_BACKLOG = 511
 _LEAST_CONNECTIONS = 1024
 _RELAY = "/websocket/relay/"
+_DEFAULT_TIMEOUT = 120
+
+
+def request_timeout(stack: Stack) -> int:
+    """The seconds that each proxy waits for an answer. uwsgi gives up first, and logs the request that hung."""
+    limit = stack.spec.uwsgi_timeout
+    return limit + 5 if limit else _DEFAULT_TIMEOUT
+
+
+def websocket_paths(stack: Stack) -> list[str]:
+    """Where AWX takes browsers' websockets, without the sub-path."""
+    prefix = stack.spec.api_urlpattern_prefix
+    return ["/websocket/", "/api/websocket/", *([f"/api/{prefix}/v2/websocket/"] if prefix else ())]
 
 
 def _listeners(stack: Stack) -> list[str]:
@@ -25,7 +38,7 @@ def _listeners(stack: Stack) -> list[str]:
             f"ssl_certificate_key {CERTIFICATE_FOLDER}/web.key;",
             "ssl_protocols TLSv1.2 TLSv1.3;",
             "# Plain HTTP is only for probes, and for task pods' event relay.",
-            'set $request_line "$scheme $uri";',
+            'set $request_line "$public_scheme $uri";',
             f'if ($request_line ~ "^http (?!{_RELAY}|{stack.base_path}/api/v2/ping/$)") {{',
             "    return 301 https://$host$request_uri;",
             "}",
@@ -35,10 +48,7 @@ def _listeners(stack: Stack) -> list[str]:
 
 def _locations(stack: Stack) -> list[str]:
     spec, base = stack.spec, stack.base_path
-    sockets = ["/websocket/", "/api/websocket/"]
-    if spec.api_urlpattern_prefix:
-        sockets.append(f"/api/{spec.api_urlpattern_prefix}/v2/websocket/")
-    proxied = {base + path: path for path in sockets}
+    proxied = {base + path: path for path in websocket_paths(stack)}
     if base:  # Task pods know nothing of the sub-path.
         proxied[_RELAY] = _RELAY
     blocks = {path: f"proxy_pass http://127.0.0.1:8051{target};" for path, target in proxied.items()}
@@ -58,4 +68,13 @@ def nginx_conf(stack: Stack) -> str:
         listeners=textwrap.indent("\n".join(_listeners(stack)), " " * 8),
         locations=textwrap.indent("\n\n".join(_locations(stack)), " " * 8),
         base=stack.base_path,
+        timeout=request_timeout(stack),
     )
+
+
+def uwsgi_conf(stack: Stack) -> str:
+    spec = stack.spec
+    text = render(
+        "uwsgi.ini", mount=stack.base_path or "/", processes=spec.uwsgi_processes, listen=spec.uwsgi_listen_queue_size
+    )
+    return f"{text}harakiri = {spec.uwsgi_timeout}\n" if spec.uwsgi_timeout else text

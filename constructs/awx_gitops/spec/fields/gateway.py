@@ -3,33 +3,48 @@
 from typing import Annotated
 
 from .model import Model
-from .types import Count, Duration, Host, Labels, Name, OneOf, Positive, ShortName, option
+from .types import Count, Duration, Flag, Host, Labels, Name, OneOf, Positive, ShortName, option
 
 
 class HttpRoute(Model):
-    gateway: Name = option(..., "The Gateway to attach to.")
-    gateway_namespace: ShortName | None = option(None, "Its namespace. By default the stack's.")
-    listener: Name | None = option(None, "One of its listeners. By default all that fit.")
-    hostnames: list[Host] = option([], "The public names. By default the listener's.")
+    gateway: Name = option(..., "The name of the Gateway that the HTTPRoute attaches to.")
+    gateway_namespace: ShortName | None = option(None, "The namespace of the Gateway. By default it is the stack's.")
+    listener: Name | None = option(
+        None, "The listener of the Gateway to attach to. By default the route attaches to every listener that fits."
+    )
+    hostnames: list[Host] = option([], "The public host names of AWX. By default the listener's host name applies.")
+    timeouts: Flag = option(
+        True,
+        "Whether the HTTPRoute sets request timeouts. Turn this off on GKE, whose Gateway rejects them, "
+        "and where the Gateway API is older than 1.2.",
+    )
 
 
 class Certificate(Model):
-    issuer: Name = option(..., "The cert-manager issuer.")
-    issuer_kind: Annotated[str, OneOf("ClusterIssuer", "Issuer")] = option("ClusterIssuer", "Its kind.")
-    secret: Name | None = option(None, "The Secret for hosts that name none. By default `<name>-tls`.")
+    issuer: Name = option(..., "The name of the cert-manager issuer that signs the certificates.")
+    issuer_kind: Annotated[str, OneOf("ClusterIssuer", "Issuer")] = option(
+        "ClusterIssuer", "The kind of the cert-manager issuer. An `Issuer` must be in the stack's namespace."
+    )
+    secret: Name | None = option(
+        None, "The Secret that receives the certificate for hosts that name no Secret. By default it is `<name>-tls`."
+    )
 
 
 class Monitoring(Model):
-    credentials_secret: Name = option(..., "Secret with `username` and `password` of an AWX system auditor.")
-    interval: Duration = option("60s", "How often to scrape.")
-    labels: Labels = option({}, "Labels by which your Prometheus selects monitors and rules.")
-    backup_max_age_hours: Positive = option(26, "Alert when no backup has succeeded for this long.")
-    setup_max_minutes: Count = option(30, "Alert when a setup Job has run for this long.")
+    credentials_secret: Name = option(
+        ..., "The Secret with the `username` and `password` of an AWX system auditor, which Prometheus logs in as."
+    )
+    interval: Duration = option("60s", "How often Prometheus reads AWX's metrics.")
+    labels: Labels = option(
+        {}, "Labels for the ServiceMonitor and the PrometheusRule, so that your Prometheus selects them."
+    )
+    backup_max_age_hours: Positive = option(26, "Alert when no scheduled backup has succeeded for this many hours.")
+    setup_max_minutes: Count = option(30, "Alert when a setup Job has been running for this many minutes.")
 
 
 class GatewayOptions(Model):
     """The part of `spec.gitops` that is about exposure and monitoring."""
 
-    http_route: HttpRoute | None = option(None, "Expose AWX through the Gateway API.")
-    certificate: Certificate | None = option(None, "Have cert-manager issue the public hosts' certificates.")
-    monitoring: Monitoring | None = option(None, "Add a ServiceMonitor and alert rules.")
+    http_route: HttpRoute | None = option(None, "Expose AWX with an HTTPRoute that attaches to your Gateway.")
+    certificate: Certificate | None = option(None, "Have cert-manager issue certificates for AWX's public host names.")
+    monitoring: Monitoring | None = option(None, "Add a ServiceMonitor and alert rules for the Prometheus operator.")
