@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..objects.images import Reference
 from ..objects.manifests import compact, manifest, selector, version_label
 from ..problems import Json
 from ..runtime.options.awx import GATE, Gate
@@ -74,6 +75,7 @@ class AwxPod(Pod):
         spread(self, role)
         keep_together(self)
         self.redis_socket = empty_dir(f"{stack.name}-redis-socket", "/var/run/redis")
+        self.valkey_socket = Mount(self.redis_socket.volume, "/var/run/valkey")
 
         copied = [*DJANGO_SECRETS, *(["ldap"] if spec.ldap_password_secret else ())]
         gate = run_program(
@@ -83,7 +85,7 @@ class AwxPod(Pod):
             Gate(copy=copied),
             init=True,
             secrets=[*copied, "receptor-ca", "work-signing"],
-            mounts=[Mount(_CHECKED_SECRETS, "/var/run/checked-secrets")],
+            mounts=[Mount(_CHECKED_SECRETS, "/var/run/checked-secrets"), self.valkey_socket],
             user_env=getattr(spec, f"{role}_extra_env"),
         )
         # It needs what AWX needs to reach the database, such as client certificates.
@@ -108,10 +110,12 @@ class AwxPod(Pod):
 
     def redis(self, mounts: Sequence[Mount] = (), **fields: Any) -> None:
         stack, capabilities = self.stack, self.stack.spec.redis_capabilities
+        # Valkey's own images answer to both names, but not every build of it does.
+        server = "valkey-server" if "valkey" in Reference.parse(stack.images.redis).repository else "redis-server"
         self.container(
             "redis",
             stack.images.redis,
-            args=["redis-server", "/etc/redis.conf"],
+            args=[server, "/etc/redis.conf"],
             mounts=[
                 config_file(stack, "redis-config", "redis_conf", "redis.conf", "/etc/redis.conf"),
                 self.redis_socket,
@@ -153,6 +157,7 @@ class AwxPod(Pod):
                 Mount(_CHECKED_SECRETS, SECRETS_FOLDER),
                 secret_file(stack, "secret-key", "SECRET_KEY", "/etc/tower/SECRET_KEY"),
                 self.redis_socket,
+                self.valkey_socket,
                 empty_dir("rsyslog-socket", "/var/run/awx-rsyslog"),
                 *mounts,
             ],

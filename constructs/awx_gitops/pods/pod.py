@@ -178,11 +178,5 @@ class Pod:
 
 
 def _database_ids(stack: Stack) -> Json:
-    user = database_user(stack)
+    user = stack.database.user
     return {"runAsUser": user, "runAsGroup": user if stack.database.official_image else 0}
-
-
-def database_user(stack: Stack) -> int:
-    if not stack.database.official_image:
-        return 26
-    return 70 if "alpine" in stack.images.postgres else 999

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 config: Callable[[], Gate] = read_options
 # AWX reads its Secrets from this copy. It is what was checked here, and it stays if a Secret is deleted.
 CHECKED = Path("/var/run/checked-secrets")
+# Ascender looks for its cache here, from 25.3.2 on. Every pod has the link, since a mirror's name can hide the image.
+VALKEY_SOCKET = Path("/var/run/valkey/valkey.sock")
 
 
 def check() -> dict[str, dict[str, bytes]]:
@@ -40,6 +43,8 @@ def check() -> dict[str, dict[str, bytes]]:
 
 
 def main() -> None:
+    with suppress(FileExistsError):
+        VALKEY_SOCKET.symlink_to("redis.sock")
     for role, values in until_done(check).items():
         if role in config()["copy"]:
             (CHECKED / role).mkdir(exist_ok=True)

@@ -6,7 +6,7 @@ from ...objects.images import Reference, moved
 from ...objects.placeholders import PLACEHOLDER
 from ...problems import Document, Report
 from ..fields import AwxSpec
-from .postgres_images import default_postgres_repository, is_official_postgres, postgres_major
+from .postgres_images import default_postgres_image, default_postgres_repository
 
 AWX_VERSION = "24.6.1"
 AWX_REPOSITORY = "quay.io/ansible/awx"
@@ -64,31 +64,14 @@ class _Resolver:
                 f"AWX {reference.tag} is too old to run this way; use {OLDEST_AWX}.0.0 or later, best {AWX_VERSION}",
             )
 
-    def check_postgres(self, image: str, major: int) -> None:
-        found = postgres_major(image)
-        if "bitnami" in image:
-            self.report.error(
-                self.source,
-                "spec.postgres_image",
-                "Bitnami's image keeps its data outside the claim; use sclorg's image or the official postgres",
-            )
-        elif found and found != major:
-            self.report.warn(
-                self.source,
-                "spec.postgres_image",
-                f"this is PostgreSQL {found} under the names of {major}, and it starts only on data of its "
-                f"own version; for a new install set gitops.database.version: {found}",
-            )
-
 
 def resolve_images(spec: AwxSpec, source: Document, report: Report) -> StackImages:
     resolver = _Resolver(spec, source, report)
     registry, major = spec.gitops.registry, spec.gitops.database.version
     awx = resolver.pair("image", AWX_REPOSITORY, AWX_VERSION)
     resolver.check_awx(awx)
-    postgres_tag = str(major) if is_official_postgres(spec.postgres_image or "") else "latest"
-    postgres = resolver.pair("postgres_image", default_postgres_repository(major), postgres_tag)
-    resolver.check_postgres(postgres, major)
+    default_postgres = default_postgres_image(major, spec.postgres_image)
+    postgres = resolver.pair("postgres_image", default_postgres_repository(major), default_postgres.tag)
     metrics = awx
     if spec.metrics_utility_image or spec.metrics_utility_image_version:
         metrics = resolver.pair("metrics_utility_image", Reference.parse(awx).repository, "latest")
