@@ -1,6 +1,6 @@
 """Errors and warnings about the user's input, each tied to a file, a line and a field."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,12 +33,28 @@ def dotted(path: FieldPath) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
 
 
+def walk(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
+    """The value and everything in it, each with its path."""
+    yield path, value
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from walk(inner, (*path, step))
+
+
+def leaves(value: Any) -> Iterator[tuple[FieldPath, Any]]:
+    return ((path, inner) for path, inner in walk(value) if not isinstance(inner, dict | list))
+
+
 class SpecError(ValueError):
     """The input was refused. The message has one line for each problem."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.location)
         super().__init__("\n".join(f"error: {problem}" for problem in self.problems))
+
+
+def about_file(file: object, message: str) -> Problem:
+    return Problem(message, (), Location(str(file)))
 
 
 @dataclass
@@ -62,8 +78,7 @@ class Document:
         data = self.data
         for step in prefix:
             data = data[step]
-        depth = len(prefix)
-        below = {path[depth:]: at for path, at in self.locations.items() if path[:depth] == prefix}
+        below = {path: at for path, _ in walk(data) if (at := self.locations.get(prefix + path))}
         return Document(data, {(): self.locate(prefix), **below})
 
     @property
@@ -81,13 +96,15 @@ class Report:
 
     errors: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
+    _warned: set[Problem] = field(default_factory=set, init=False, repr=False, compare=False)
 
     def error(self, document: Document, path: str | FieldPath, message: str) -> None:
         self.errors.append(document.problem(path, message))
 
     def warn(self, document: Document, path: str | FieldPath, message: str) -> None:
         warning = document.problem(path, message)
-        if warning not in self.warnings:
+        if warning not in self._warned:
+            self._warned.add(warning)
             self.warnings.append(warning)
 
     def place(self, document: Document, prefix: FieldPath, error: SpecError) -> None:

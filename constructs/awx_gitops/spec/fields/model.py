@@ -6,6 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from ...objects.scalars import truth_of
 from ...objects.schemas import nearest
 from ...problems import Document, FieldPath, Problem, Report, SpecError
 
@@ -18,11 +19,11 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_unset(cls, data: Any) -> Any:
-        if data is True:  # `option: true` turns a group of options on with its defaults.
+        if truth_of(data):  # `option: true` turns a group of options on with its defaults.
             return {}
         if not isinstance(data, dict):
             return data
-        optional_groups = {key for key in data if data[key] is False and model_of(cls, key)}
+        optional_groups = {key for key in data if truth_of(data[key]) is False and model_of(cls, key)}
         return {
             key: value
             for key, value in data.items()
@@ -81,7 +82,12 @@ def read_model(model: type[M], document: Document, field: str, report: Report) -
 
     Faulty fields are reported and left out, so that later checks can still run on the others.
     """
-    data, first = document.data.get(field) or {}, True
+    data, first = document.data.get(field), True
+    if data in (None, ""):
+        data = {}
+    elif not isinstance(data, dict):
+        report.error(document, field, "must be a map of fields")
+        return None
     while True:
         try:
             return model.model_validate(data)

@@ -1,18 +1,21 @@
 """Field types that accept values as people write them, and refuse the rest with a remedy."""
 
 import ipaddress
+import math
 import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
-from ...objects.names import DNS_LABEL, DNS_NAME, LABEL_VALUE
+from ...objects.cron import schedule_fault
+from ...objects.names import DNS_LABEL, DNS_NAME
 from ...objects.placeholders import CANNOT_WAIT, has_placeholder, masked
 from ...objects.quantities import NOT_A_QUANTITY, parse_quantity
-from ...objects.scalars import text_of
-from ...objects.schemas import conform_fragment
-from ...problems import Json, Problem, SpecError
+from ...objects.rules import ANNOTATIONS, LABELS, Rule, faults
+from ...objects.scalars import TypedInt, doubtful, is_octal, plain, text_of
+from ...objects.schemas import OCTAL, conform_fragment
+from ...problems import Json, Problem, SpecError, leaves
 from ..reading.yaml_reader import read_yaml
 
 _FLAGS = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(("false", "no", "off", "n", "0"), False)
@@ -47,7 +50,9 @@ def _to_flag(value: Any) -> bool:
 
 def whole_number(least: int, most: int) -> BeforeValidator:
     def convert(value: Any) -> int:
-        text = _settled(value)
+        if is_octal(value):
+            raise ValueError(OCTAL)
+        text = str(int(value)) if isinstance(value, TypedInt) else _settled(value)
         if not re.fullmatch(r"[-+]?[0-9]{1,15}(\.0)?", text) or not least <= int(float(text)) <= most:
             raise ValueError(f"must be a whole number from {least} to {most}")
         return int(float(text))
@@ -117,37 +122,41 @@ def fragment(definition: str, shape: type[Json] | type[list[Any]] = list) -> Bef
     return BeforeValidator(lambda value: conform_fragment(parse(value), definition))
 
 
-def _string_map(value_pattern: str) -> BeforeValidator:
+def _string_map(rule: Rule) -> BeforeValidator:
     def convert(value: Any) -> dict[str, str]:
         result, problems = {}, []
         for key, item in _from_block(dict)(value).items():
-            if not re.fullmatch(rf"(?:[a-z0-9](?:[-a-z0-9.]*[a-z0-9])?/)?{LABEL_VALUE}", masked(key), re.ASCII):
-                problems.append(Problem("is not a valid key; write it like example.com/name", (key,)))
-            elif isinstance(item, dict | list):
+            if isinstance(item, dict | list):
                 problems.append(Problem("must be text; put it in quotes", (key,)))
             else:
                 result[key] = "" if item is None else text_of(item)
-                if not re.fullmatch(value_pattern, masked(result[key]), re.ASCII | re.DOTALL):
-                    problems.append(Problem("must be at most 63 letters, digits, '-', '_' or '.'", (key,)))
-        if problems:
+        if problems := problems + faults(rule, result):
             raise SpecError(problems)
         return result
 
     return BeforeValidator(convert)
 
 
+def _plain_data(value: Any) -> Any:
+    problems = [Problem(message, path) for path, message in doubtful(value)]
+    for path, leaf in leaves(value):
+        if isinstance(leaf, float) and not math.isfinite(leaf):
+            problems.append(Problem("is not a finite number; put it in quotes if it is text", path))
+    if problems:
+        raise SpecError(problems)
+    return plain(value)
+
+
+def _schedule(text: str) -> str:
+    if fault := schedule_fault(text):
+        raise ValueError(fault)
+    return text
+
+
 def _quantity(text: str) -> str:
     if not has_placeholder(text) and not parse_quantity(text):
         raise ValueError(NOT_A_QUANTITY)
     return text
-
-
-def _within_limits(resources: Json) -> Json:
-    for name, request in resources.get("requests", {}).items():
-        wanted, limit = parse_quantity(request), parse_quantity(resources.get("limits", {}).get(name))
-        if wanted is not None and limit is not None and wanted > limit:
-            raise SpecError([Problem("is above its limit; lower it or raise the limit", ("requests", name))])
-    return resources
 
 
 def _address(text: str) -> str:
@@ -179,20 +188,16 @@ Address = Annotated[Text, AfterValidator(_address)]
 Url = Annotated[Text, matching(r"https?://[-\w.~:/?#\[\]@!&()*+,=%]+", "an http or https URL")]
 Quantity = Annotated[Text, AfterValidator(_quantity)]
 Duration = Annotated[Text, matching(r"(?:[0-9]+[smh])+", "a duration such as 30s, 10m or 1h")]
-Schedule = Annotated[
-    Text,
-    matching(
-        r"x|@(?:yearly|annually|monthly|weekly|daily|midnight|hourly)|[-\w*/,?]+(?: +[-\w*/,?]+){4}",
-        "a cron schedule of five fields, or one like @daily",
-    ),
-]
+Schedule = Annotated[Text, AfterValidator(_schedule)]
 Texts = Annotated[list[Text], BeforeValidator(_from_block(list)), _LIST]
 Names = Annotated[list[Name], BeforeValidator(_from_block(list)), _LIST]
 AnyMap = Annotated[Json, BeforeValidator(_from_block(dict)), _MAP]
-Labels = Annotated[dict[str, str], _string_map(f"(?:{LABEL_VALUE})?"), _MAP]
-Annotations = Annotated[dict[str, str], _string_map(".*"), _MAP]
+# Free-form values. With no schema to say whether `NO` or `0123` is text, those are refused.
+PlainMap = Annotated[AnyMap, AfterValidator(_plain_data)]
+Labels = Annotated[dict[str, str], _string_map(LABELS), _MAP]
+Annotations = Annotated[dict[str, str], _string_map(ANNOTATIONS), _MAP]
 Affinity = Annotated[Json, fragment("core.v1.Affinity", dict), _MAP]
-Resources = Annotated[Json, fragment("core.v1.ResourceRequirements", dict), AfterValidator(_within_limits), _MAP]
+Resources = Annotated[Json, fragment("core.v1.ResourceRequirements", dict), _MAP]
 Storage = Annotated[Json, fragment("core.v1.VolumeResourceRequirements", dict), _MAP]
 Tolerations = Annotated[list[Json], fragment("core.v1.Toleration"), _LIST]
 Spread = Annotated[list[Json], fragment("core.v1.TopologySpreadConstraint"), _LIST]

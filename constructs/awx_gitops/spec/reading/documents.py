@@ -5,22 +5,24 @@ import binascii
 import re
 from collections.abc import Iterator
 
+from ...objects.admission import refusals
 from ...objects.identity import group_of
-from ...objects.names import DNS_NAME
-from ...objects.placeholders import has_placeholder, masked
-from ...objects.scalars import plain
-from ...objects.schemas import conform_object
-from ...objects.secrets import is_encrypted, keys_of
-from ...problems import Document, Report, SpecError
+from ...objects.placeholders import has_placeholder
+from ...objects.scalars import doubtful, plain
+from ...objects.schemas import conform_object, is_built_in
+from ...objects.secrets import is_encrypted
+from ...problems import Document, Json, Report, SpecError
 
 AWX_GROUP = "awx.ansible.com"
 USE_IMPORT = "`awx-gitops import FILE` turns it into a stack file"
-_OPERATOR_OBJECT = re.compile(r"awx-operator(-(controller-manager|awx-manager|leader-election|metrics-|proxy-).*)?")
+OPERATOR_OBJECT = re.compile(
+    r"(awx|ascender)-operator(-(controller-manager|(awx|ascender)-manager|leader-election|metrics-|proxy-).*)?"
+)
 _CLUSTER_SCOPED = re.compile(
     r"Cluster(?!$).*|.*Class|.*WebhookConfiguration|ValidatingAdmissionPolicy.*"
     r"|Namespace|PersistentVolume|CustomResourceDefinition|APIService|SecurityContextConstraints"
 )
-_SET_BY_SERVER = (
+SET_BY_SERVER = (
     *("uid", "resourceVersion", "generation", "creationTimestamp", "selfLink", "managedFields"),
     *("deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "finalizers"),
 )
@@ -77,16 +79,28 @@ def _is_left_out(document: Document, report: Report) -> bool:
         )
         return True
     holds_data = document.kind in ("Secret", "SealedSecret", "ExternalSecret", "PersistentVolumeClaim")
-    is_crd = document.kind == "CustomResourceDefinition" and document.name.endswith(f".{AWX_GROUP}")
-    if is_crd or (_OPERATOR_OBJECT.fullmatch(document.name) and not holds_data):
+    is_crd = document.kind == "CustomResourceDefinition" and document.name.endswith(
+        (f".{AWX_GROUP}", ".ascender.ansible.com")
+    )
+    if is_crd or (OPERATOR_OBJECT.fullmatch(document.name) and not holds_data):
         report.warn(document, "kind", f"{document.kind} {document.name} is the operator's own, and is left out")
         return True
     return False
 
 
+def _drop_unfilled(secret: Json, document: Document, report: Report) -> None:
+    """A key with nothing after it is a slot that was never filled, and must not empty the live value."""
+    for section in ("data", "stringData"):
+        if isinstance(values := secret.get(section), dict):
+            for key in (key for key, value in values.items() if value is None):
+                report.warn(document, (section, key), 'has no value, and is left out; write "" for empty text')
+            secret[section] = {key: value for key, value in values.items() if value is not None}
+
+
 def _check_secret(document: Document, report: Report) -> bool:
     manifest, errors_before = document.data, len(report.errors)
-    if not keys_of(manifest):
+    values = [*manifest.get("data", {}).values(), *manifest.get("stringData", {}).values()]
+    if not values:
         report.error(document, "kind", "a Secret with no data would wipe the live one; add its data, or remove it")
     elif is_encrypted(manifest):
         if "ENC[" in str(manifest["metadata"]) + str(manifest.get("type")):
@@ -98,7 +112,6 @@ def _check_secret(document: Document, report: Report) -> bool:
                 has_placeholder(value) or base64.b64decode("".join(value.splitlines()), validate=True)
             except (binascii.Error, ValueError):
                 report.error(document, ("data", key), "is not base64; encode it, or move it to stringData")
-        values = [*manifest.get("data", {}).values(), *manifest.get("stringData", {}).values()]
         if not all(map(has_placeholder, values)):
             remedy = "`awx-gitops secrets` writes encrypted ones"
             report.warn(
@@ -114,10 +127,15 @@ def passed_through(document: Document, namespace: str, report: Report) -> Docume
     if _is_left_out(document, report):
         return None
     manifest = {key: value for key, value in document.data.items() if key not in ("status", "sops")}
-    manifest["metadata"] = {k: v for k, v in manifest["metadata"].items() if k not in _SET_BY_SERVER}
+    manifest["metadata"] = {k: v for k, v in manifest["metadata"].items() if k not in SET_BY_SERVER}
     if document.data["metadata"].get("ownerReferences"):
         report.warn(document, "metadata.ownerReferences", "left out, since an object is deleted with its owner")
+    if is_secret := (group_of(manifest), document.kind) == ("", "Secret"):
+        _drop_unfilled(manifest, document, report)
     try:
+        if not is_built_in(manifest):
+            for path, doubt in doubtful({key: value for key, value in manifest.items() if key != "metadata"}):
+                report.warn(document, path, doubt)
         manifest = conform_object(manifest)
     except SpecError as error:
         report.place(document, (), error)
@@ -127,11 +145,10 @@ def passed_through(document: Document, namespace: str, report: Report) -> Docume
         kept = {key: value for key, value in metadata.pop(section, {}).items() if not _TRACKING.fullmatch(key)}
         if kept:
             metadata[section] = kept
-    if "rbac" not in group_of(manifest) and not re.fullmatch(DNS_NAME, masked(metadata["name"])):
-        report.error(document, "metadata.name", "must be lower-case letters, digits, '-' and '.'")
     if not _CLUSTER_SCOPED.fullmatch(document.kind) and metadata.setdefault("namespace", namespace) != namespace:
         report.warn(document, "metadata.namespace", f"is not the stack's namespace, {namespace}")
     if is_encrypted(document.data):
         manifest["sops"] = plain(document.data["sops"])
+    report.place(document, (), SpecError(refusals(manifest)))
     result = Document(manifest, document.locations)
-    return result if (group_of(manifest), document.kind) != ("", "Secret") or _check_secret(result, report) else None
+    return result if not is_secret or _check_secret(result, report) else None

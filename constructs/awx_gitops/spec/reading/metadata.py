@@ -8,12 +8,14 @@ from ...objects.schemas import nearest
 from ...problems import Document, Report
 from ..fields.model import Model, read_model
 from ..fields.types import Labels, ShortName, Text, matching
+from .documents import SET_BY_SERVER
 
 _TOP_LEVEL = ("apiVersion", "kind", "metadata", "spec", "status")
+# All but the first three have no meaning here. An exported resource has them.
+_METADATA = ("name", "namespace", "labels", "annotations", "generateName", *SET_BY_SERVER)
 
 
 class Metadata(Model):
-    # An exported resource has much more here, all of it the server's.
     model_config = ConfigDict(extra="ignore")
 
     name: Annotated[
@@ -32,6 +34,11 @@ def read_metadata(document: Document, report: Report) -> Metadata:
     for key in document.data:
         if key not in _TOP_LEVEL:
             report.error(document, (key,), f"unknown field; {nearest(key, _TOP_LEVEL, 'indent it under spec')}")
+    metadata = document.data.get("metadata")
+    for key in metadata if isinstance(metadata, dict) else ():
+        if key not in _METADATA:
+            remedy = nearest(key, _METADATA[:4], "remove it, or move it under spec", cutoff=0.6)
+            report.error(document, ("metadata", key), f"unknown field; {remedy}")
     return read_model(Metadata, document, "metadata", report) or Metadata(name="awx")
 
 

@@ -1,21 +1,11 @@
 """Checks, with no key, that sops will be able to decrypt an object after we have added to it."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from ...objects.placeholders import has_placeholder
-from ...problems import Document, FieldPath, Json, Report, dotted
+from ...problems import Document, FieldPath, Json, Report, dotted, leaves
 
 _AGAIN = "encrypt it again with --encrypted-regex '^(data|stringData)$'"
-
-
-def _leaves(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
-    if isinstance(value, dict | list):
-        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(inner, (*path, step))
-    else:
-        yield path, value
 
 
 def _takes_for_encrypted(rules: Json, path: FieldPath) -> bool:
@@ -38,7 +28,7 @@ def check_decryptable(document: Document, emitted: Json, report: Report) -> None
     if rules.get("encrypted_comment_regex") or rules.get("unencrypted_comment_regex"):
         report.error(document, "sops", f"goes by comments, and the output has none; {_AGAIN}")
         return
-    for path, value in _leaves({key: value for key, value in emitted.items() if key != "sops"}):
+    for path, value in leaves({key: value for key, value in emitted.items() if key != "sops"}):
         try:
             expected = _takes_for_encrypted(rules, path)
         except re.error:

@@ -4,16 +4,19 @@ PyYAML parses. The values are put together here from its events, because its own
 lets the last of two keys win, and turns the version 7.10 into 7.1.
 """
 
+import json
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from ...objects.scalars import TypedFloat, TypedInt
-from ...problems import Document, FieldPath, Json, Location, Problem, SpecError
+from ...objects.scalars import unquoted
+from ...problems import Document, FieldPath, Json, Location, Problem, SpecError, about_file
 
+STDIN = Path("-")
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_VALUES = 100_000
@@ -21,40 +24,18 @@ MAX_EXPANDED_BYTES = 2 * MAX_BYTES
 
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep; flatten it"
 _Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_NULLS = {"", "~", "null", "Null", "NULL"}
-_BOOLEANS = {
-    spelling: value
-    for value, words in ((True, ("true", "yes", "on")), (False, ("false", "no", "off")))
-    for word in words
-    for spelling in (word, word.title(), word.upper())
-}
-# Longer runs of digits stay text: they are identifiers, and JavaScript would round them.
-_INTEGER = re.compile(r"[-+]?(?:(?P<octal>0[0-7]{1,15})|0o[0-7]{1,15}|0x[0-9a-fA-F]{1,12}|0|[1-9][0-9]{0,14})")
-_FLOAT = re.compile(r"[-+]?[0-9]{0,15}\.[0-9]+(?:[eE][-+]?[0-9]{1,2})?")
 _TEMPLATE_SLOT = re.compile(r":\s+\{\{?\s*[\w.]+\s*\}")
-
-
-def _scalar(event: yaml.ScalarEvent) -> Any:
-    text = event.value
-    if event.style or event.tag in ("tag:yaml.org,2002:str", "!"):
-        return text
-    if text in _NULLS:
-        return None
-    if text in _BOOLEANS:
-        return _BOOLEANS[text]
-    number: TypedInt | TypedFloat
-    if match := _INTEGER.fullmatch(text):
-        number = TypedInt(text, 8 if match["octal"] else 0)
-    elif _FLOAT.fullmatch(text):
-        number = TypedFloat(text)
-    else:
-        return text
-    number.text = text
-    return number
+_NOT_TEXT = "not text, or has control characters; save it as UTF-8"
+_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|bool|float|null|map|seq)|!")
+# JSON escapes an emoji as two surrogates, which libyaml refuses. They cross it behind a code point that Unicode
+# sets aside for a program's own use.
+_SURROGATE = re.compile(r"\\u(?=[dD][89a-fA-F][0-9a-fA-F]{2})")
+_HIDDEN = re.compile("\ufdd0([0-9a-fA-F]{4})")
 
 
 class _Reader:
-    def __init__(self, source: bytes | str, file: str, problems: list[Problem]) -> None:
+    def __init__(self, source: str, file: str, problems: list[Problem]) -> None:
+        source, self.surrogates = _SURROGATE.subn(r"\\uFDD0", source)
         self.events: Iterator[Any] = yaml.parse(source, _Parser)
         self.file = file
         self.problems = problems
@@ -86,17 +67,31 @@ class _Reader:
             limits = f"{MAX_VALUES:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
             raise self.stop(event, path, f"more than {limits} once aliases are expanded; split the file")
 
+    def text(self, event: Any, path: FieldPath) -> str:
+        text: str = event.value
+        if not self.surrogates:
+            return text
+        halves = _HIDDEN.sub(lambda match: chr(int(match[1], 16)), text.replace(r"\uFDD0", r"\u"))
+        try:
+            return halves.encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeError:
+            raise self.stop(event, path, r"has half of a \u surrogate pair; write the character itself") from None
+
+    def scalar(self, event: Any, path: FieldPath) -> Any:
+        is_text = event.tag.endswith(("!", ":str")) if event.tag else event.style
+        return self.text(event, path) if is_text else unquoted(self.text(event, path))
+
     def value(self, event: Any, path: FieldPath) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self.stop(event, path, "this alias has no finished anchor above it; quote it if it is text")
             return self.expand(event, path, self.anchors[event.anchor])
-        if event.tag and event.tag != "!" and not re.search(r":(str|int|bool|float|null|map|seq)$", event.tag):
+        if event.tag and not _TAG.fullmatch(event.tag):
             raise self.stop(event, path, "YAML tags are not supported; quote text that starts with '!'")
         self.count(event, path, getattr(event, "value", None))
         result: Any
         if isinstance(event, yaml.ScalarEvent):
-            result = _scalar(event)
+            result = self.scalar(event, path)
         elif isinstance(event, yaml.SequenceStartEvent):
             result = []
             while not isinstance(item := next(self.events), yaml.SequenceEndEvent):
@@ -114,7 +109,8 @@ class _Reader:
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.stop(event, path, "a key must be text; fill in or quote any {{ template }} slot")
-            key, where = event.value, (*path, event.value)
+            key = self.text(event, path)
+            where = (*path, key)
             if key in own:
                 message = f"repeated key, first on line {self.locations[where].line}; merge the two"
                 self.problems.append(Problem(message, where, self.at(event)))
@@ -138,14 +134,14 @@ class _Reader:
         return value
 
 
-def _syntax_problem(error: yaml.YAMLError, source: bytes | str, file: str) -> Problem:
+def _syntax_problem(error: yaml.YAMLError, source: str, file: str) -> Problem:
     # Never the error's own text: that can quote the line, and the line can hold a password.
     if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
-        return Problem("not text, or has control characters; save it as UTF-8", (), Location(file, 1))
+        return Problem(_NOT_TEXT, (), Location(file, 1))
     found = error.problem_mark.line
     if "nesting" in (error.problem or ""):  # libyaml looks ahead, and may notice first.
         return Problem(_TOO_DEEP, (), Location(file, found + 1))
-    lines = (source.decode(errors="replace") if isinstance(source, bytes) else source).splitlines()
+    lines = source.splitlines()
     remedy = "check the indentation and quotes here and just above"
     if _TEMPLATE_SLOT.search("".join(lines[found : found + 1])):
         remedy = "this line has a {template} slot; fill it in first"
@@ -158,9 +154,18 @@ def _syntax_problem(error: yaml.YAMLError, source: bytes | str, file: str) -> Pr
     return Problem(f"not valid YAML ({error.problem}); {remedy}", (), Location(file, found + 1))
 
 
+def decoded(source: bytes, file: object) -> str:
+    try:
+        return source.decode(json.detect_encoding(source))
+    except UnicodeError:
+        raise SpecError([Problem(_NOT_TEXT, (), Location(str(file), 1))]) from None
+
+
 def read_yaml(source: bytes | str, file: str = "", repeated: list[Problem] | None = None) -> list[Document]:
     """Every non-empty document. Repeated keys go to `repeated` if it is given, so that checking can go on."""
     problems: list[Problem] = []
+    if isinstance(source, bytes):
+        source = decoded(source, file)
     try:
         documents = list(_Reader(source, file, problems).documents())
     except yaml.YAMLError as error:
@@ -172,13 +177,22 @@ def read_yaml(source: bytes | str, file: str = "", repeated: list[Problem] | Non
     return documents
 
 
-def read_file(path: Path, repeated: list[Problem] | None = None) -> list[Document]:
-    at = Location(str(path))
+def _bounded(source: bytes, file: object) -> bytes:
+    if len(source) > MAX_BYTES:
+        raise SpecError([about_file(file, f"larger than {MAX_BYTES >> 20} MiB; split it into a stack folder")])
+    return source
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
-            source = stream.read(MAX_BYTES + 1)
+            return _bounded(stream.read(MAX_BYTES + 1), path)
     except OSError as error:
-        raise SpecError([Problem(f"cannot be read ({error.strerror}); check the path", (), at)]) from None
-    if len(source) > MAX_BYTES:
-        raise SpecError([Problem(f"larger than {MAX_BYTES >> 20} MiB; split it into a stack folder", (), at)])
-    return read_yaml(source, str(path), repeated)
+        raise SpecError([about_file(path, f"cannot be read ({error.strerror}); check the path")]) from None
+
+
+def read_file(path: Path, repeated: list[Problem] | None = None) -> list[Document]:
+    """The path `-` is standard input."""
+    if path == STDIN:
+        return read_yaml(_bounded(sys.stdin.buffer.read(MAX_BYTES + 1), "<stdin>"), "<stdin>", repeated)
+    return read_yaml(read_bytes(path), str(path), repeated)

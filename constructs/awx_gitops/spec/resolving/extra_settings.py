@@ -3,12 +3,14 @@
 import ast
 import builtins
 import json
+import math
 import re
 import warnings
 from typing import Any
 
 from ...objects.placeholders import masked
-from ...problems import Document, Report
+from ...objects.scalars import doubtful
+from ...problems import Document, Report, leaves
 from ..fields.application import Setting
 
 # In scope where the statements land: from our settings file, AWX's own, and django_auth_ldap.config.
@@ -62,11 +64,21 @@ def statement(entry: Setting) -> str:
 
 
 def _undefined(tree: ast.Module, defined: set[str]) -> list[str]:
-    from pyflakes import checker, messages  # Most stacks have no settings to check.
+    def is_known(name: str) -> bool:
+        return name in defined or name in vars(builtins) or bool(_SETTING_NAME.fullmatch(name))
 
-    found = checker.Checker(tree, builtins=defined).messages
+    def is_suspect(node: ast.AST) -> bool:
+        is_read = isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store) and not is_known(node.id)
+        return is_read or isinstance(node, ast.AugAssign)
+
+    # pyflakes knows Python's scopes, but is slow to load and to start, and most settings are constants.
+    if not any(map(is_suspect, ast.walk(tree))):
+        return []
+    from pyflakes import checker, messages
+
+    found = checker.Checker(tree).messages
     names = [message.message_args[0] for message in found if isinstance(message, messages.UndefinedName)]
-    return [name for name in dict.fromkeys(names) if not _SETTING_NAME.fullmatch(name)]
+    return [name for name in dict.fromkeys(names) if not is_known(name)]
 
 
 def _bound_names(tree: ast.Module) -> set[str]:
@@ -102,7 +114,19 @@ def _fault(entry: Setting, defined: set[str]) -> str | None:
     return None
 
 
+def _check_data(source: Document, report: Report) -> None:
+    """Looks at the values as they were typed. They mean what they did to the operator, which got them from kubectl."""
+    spec = source.data.get("spec")
+    typed = {"spec": {"extra_settings": spec.get("extra_settings") if isinstance(spec, dict) else None}}
+    for path, doubt in doubtful(typed):
+        report.warn(source, path, doubt)
+    for path, leaf in leaves(typed):
+        if isinstance(leaf, float) and not math.isfinite(leaf):
+            report.error(source, path, "is not a finite number; write it as Python, such as \"float('inf')\"")
+
+
 def check_extra_settings(entries: list[Setting], source: Document, report: Report) -> None:
+    _check_data(source, report)
     defined = set(_IN_SCOPE)
     for index, entry in enumerate(entries):
         where = ("spec", "extra_settings", index)

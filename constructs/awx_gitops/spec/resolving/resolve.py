@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from ...objects.identity import group_of
-from ...objects.schemas import nearest
 from ...problems import Document, Report
 from ..backups import Backups
 from ..fields import AwxSpec
 from ..fields.mesh import MeshSpec
 from ..fields.model import read_model, warn_of_ignored_fields
 from ..reading.documents import AWX_GROUP, passed_through
+from ..reading.kinds import check_kind
 from ..reading.metadata import check_belongs, read_metadata
 from ..stack import Mesh, Stack
 from .backups import resolve_backups
@@ -20,7 +20,6 @@ from .secrets import resolve_secrets
 
 DEFAULT_NAMESPACE = "awx"
 _BACKUP_KINDS = ("AWXBackup", "AWXRestore")
-_KINDS = ("AWXMeshIngress", *_BACKUP_KINDS)
 
 
 def _mesh(document: Document, name: str, namespace: str, openshift: bool, report: Report) -> Mesh | None:
@@ -46,10 +45,8 @@ def resolve_stack(
     spec = spec or read_model(AwxSpec, source, "spec", report) or AwxSpec()
     warn_of_ignored_fields(spec, source, report)
 
+    others = [document for document in others if check_kind(document, report)]
     ours = [document for document in others if group_of(document.data) == AWX_GROUP]
-    for document in ours:
-        if document.kind not in _KINDS:
-            report.error(document, "kind", f"no such kind; {nearest(document.kind, ('AWX', *_KINDS))}")
     mesh_documents = [document for document in ours if document.kind == "AWXMeshIngress"]
     has_route = spec.ingress_type == "Route" or any(
         isinstance(d.data.get("spec"), dict) and str(d.data["spec"].get("ingress_type")).lower() == "route"

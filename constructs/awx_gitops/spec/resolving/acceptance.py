@@ -1,0 +1,50 @@
+"""Reports what the API server would refuse in a stack's finished objects, on the line that led to it."""
+
+import json
+from typing import Any
+
+from ...objects.admission import refusals
+from ...objects.identity import describe, identity
+from ...objects.scalars import text_of
+from ...problems import Document, FieldPath, Json, Problem, dotted, leaves
+from ..stack import Stack
+
+
+def _is_applied_client_side(stack: Stack) -> bool:
+    """Flux always applies server-side. With neither tool, the output is for a plain `kubectl apply`."""
+    gitops = stack.spec.gitops
+    return not gitops.argocd.server_side_apply if gitops.argocd else not gitops.flux
+
+
+def _largest(data: Any) -> FieldPath:
+    """The innermost field that holds most of the data."""
+    sizes = {key: len(json.dumps(value, default=str)) for key, value in data.items()} if isinstance(data, dict) else {}
+    key = max(sizes, key=sizes.__getitem__, default="")
+    return (key, *_largest(data[key])) if 2 * sizes.get(key, 0) > sum(sizes.values()) else ()
+
+
+def _cause(source: Document, found: Json, problem: Problem) -> FieldPath:
+    """The field of the spec that most likely made one of our objects faulty."""
+    if problem.message.startswith("is too large"):
+        return ("spec", *_largest(source.data.get("spec")))
+    value = Document(found).part(*problem.path).data
+    wanted = {str(problem.path[-1])} if "labels" in problem.path or "annotations" in problem.path else set()
+    if not isinstance(value, dict | list):
+        wanted.add(text_of(value))
+    matches = [path for path, leaf in leaves(source.data) if path and {text_of(leaf), str(path[-1])} & wanted]
+    if matches:
+        return matches[-1]
+    return ("spec", "gitops", "patches") if ("spec", "gitops", "patches") in source.locations else ("spec",)
+
+
+def check_accepted(stack: Stack, objects: list[Json]) -> None:
+    given = {identity(document.data): document for document in stack.extras}
+    for found in objects:
+        for problem in refusals(found, client_side=_is_applied_client_side(stack)):
+            if document := given.get(identity(found)):
+                message = problem.message if problem.path else f"{describe(found)} {problem.message}"
+                stack.report.error(document, problem.path, message)
+            else:
+                inside = f" at {dotted(problem.path)}:" if problem.path else ", which"
+                message = f"the API server would refuse {describe(found)}{inside} {problem.message}"
+                stack.report.error(stack.source, _cause(stack.source, found, problem), message)
