@@ -133,7 +133,7 @@ spec: {ports: [{name: http}]}
     ("content", "words"),
     [
         ("", "is empty"),
-        (b"\xff\x00\x80 binary", "save it as UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\x00", "save it as UTF-8"),
         (CLEAN.encode("latin-1"), "save it as UTF-8"),
         (HEAD + "\treplicas: 1\n", ":6: not valid YAML"),
         (HEAD + "  admin_user: {{ user }}\n", "template"),
