@@ -6,6 +6,7 @@ import time
 from contextlib import ExitStack, suppress
 from urllib.parse import urlencode
 
+import pytest
 import websocket
 from harness import wait_for
 from harness.awx import Response
@@ -99,7 +100,8 @@ def test_a_browser_logs_in_and_keeps_a_websocket_through_the_ingress_and_the_gat
         sockets = []
         for browser in browsers:
             wait_for(browser.reaches_awx, f"Traefik to serve {browser.host}")
-            assert json.loads(browser.websocket(cleanup).recv()) == {"close": True}
+            with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+                browser.websocket(cleanup)
             assert browser.log_in(password, origin="https://other.example.com") == 403
             assert browser.log_in(password) == 302
             assert browser.request("/api/v2/me/").json()["results"][0]["username"] == "admin"

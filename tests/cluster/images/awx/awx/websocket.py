@@ -22,29 +22,26 @@ def user_of(cookies):
     return SessionStore(cookies.get(settings.SESSION_COOKIE_NAME)).get("_auth_user_id")
 
 
-def refuse_relay(connection, request):
-    if request.path not in ("/websocket/", "/api/websocket/"):
-        return connection.respond(HTTPStatus.FORBIDDEN, "")
-    return None
+async def admit(connection, request):
+    cookies = {name: each.value for name, each in SimpleCookie(request.headers.get("Cookie", "")).items()}
+    connection.token = cookies.get("csrftoken")
+    connection.user = cookies and await asyncio.to_thread(user_of, cookies)
+    return None if connection.user else connection.respond(HTTPStatus.FORBIDDEN, "")
 
 
 async def talk(connection):
-    cookies = {name: each.value for name, each in SimpleCookie(connection.request.headers.get("Cookie", "")).items()}
-    if not (user := await asyncio.to_thread(user_of, cookies)):
-        await connection.send(json.dumps({"close": True}))
-        return
-    await connection.send(json.dumps({"accept": True, "user": int(user)}))
+    await connection.send(json.dumps({"accept": True, "user": int(connection.user)}))
     async for text in connection:
         message = json.loads(text)
         answer = {"error": "access denied to channel"}
-        if message["xrftoken"] == cookies["csrftoken"]:
+        if message["xrftoken"] == connection.token:
             answer = {"groups_current": [f"{name}-{each}" for name, ids in message["groups"].items() for each in ids]}
         await connection.send(json.dumps(answer))
 
 
 async def main():
     # Pings as often as daphne's keep an idle connection alive in nginx.
-    async with serve(talk, "127.0.0.1", 8051, process_request=refuse_relay, ping_interval=20) as server:
+    async with serve(talk, "127.0.0.1", 8051, process_request=admit, open_timeout=60, ping_interval=20) as server:
         await server.serve_forever()
 
 
