@@ -7,7 +7,7 @@ export PIPENV_VENV_IN_PROJECT := 1
 export PIPENV_IGNORE_VIRTUALENVS := 1
 export PIPENV_VERBOSITY := -1
 
-.PHONY: synth test test-cluster lint check docs imports benchmark setup
+.PHONY: synth test test-cluster lint check docs benchmark setup
 
 # cdk8s empties its output folder before it runs the app, so it gets a scratch one.
 # The stacks are checked first, since cdk8s adds a stack trace of its own to any refusal.
@@ -32,9 +32,7 @@ check: setup
 
 docs: setup
 	.venv/bin/python -m awx_gitops.spec.fields.reference > docs/fields.md
-
-imports: setup
-	node_modules/.bin/cdk8s import --no-check-upgrade
+	.venv/bin/python -m awx_gitops.spec.fields.callers > constructs/awx_gitops/spec/fields/typed.py
 
 benchmark: setup
 	.venv/bin/python benchmarks/synth.py

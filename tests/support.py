@@ -11,8 +11,8 @@ from unittest import mock
 import yaml
 
 from awx_gitops import SpecError
-from awx_gitops.components import objects_of
-from awx_gitops.finishing import build
+from awx_gitops.components import in_cluster, objects_of
+from awx_gitops.finishing import prepare
 from awx_gitops.objects.scalars import plain
 from awx_gitops.problems import Document, Report
 from awx_gitops.spec.reading.loader import read_stack
@@ -30,12 +30,20 @@ class Result:
         self.objects, self.errors, self.warnings = [], [], []
         try:
             self.stack = read()
-            self.components = build(self.stack)
+            self.built = prepare(self.stack)
+            self.components = in_cluster(self.built.output)
         except SpecError as error:
             self.errors = [str(problem) for problem in error.problems]
         else:
             self.objects = objects_of(self.components)
             self.warnings = [str(problem) for problem in self.stack.report.warnings]
+
+    @classmethod
+    def of(cls, objects):
+        """The same for objects that came from elsewhere."""
+        result = cls.__new__(cls)
+        result.objects, result.errors = objects, []
+        return result
 
     def all(self, kind):
         assert not self.errors, self.errors

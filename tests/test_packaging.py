@@ -10,13 +10,21 @@ import pytest
 
 from support import ROOT
 
-SOURCES = ["constructs", "imports", "pyproject.toml", "README.md", "LICENSE", ".gitignore"]
+SOURCES = ["constructs", "pyproject.toml", "README.md", "LICENSE", ".gitignore"]
 ENV = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")} | {
     "PATH": f"{ROOT}/.cache/pipenv/bin:{ROOT}/node_modules/.bin:{os.environ['PATH']}",
     "PIPENV_VENV_IN_PROJECT": "1",
     "PIPENV_IGNORE_VIRTUALENVS": "1",
     "PIP_NO_COMPILE": "1",
 }
+CALLER = [
+    "from awx_gitops import AwxSpec",
+    "from awx_gitops import AwxSpce  # wrong",
+    'AwxSpec(web_replicas=2, gitops={"read_only_root": True, "flux": True, "backup": {"keep": {"last": 3}}})',
+    "AwxSpec(web_replcas=2)  # wrong",
+    'AwxSpec(gitops={"read_only_rot": True})  # wrong',
+    "AwxSpec(web_replicas=[2])  # wrong",
+]
 
 
 def run(*command, cwd):
@@ -51,10 +59,18 @@ def test_a_wheel_synthesizes_outside_the_checkout(source, tmp_path):
     run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, source, cwd=tmp_path)
     (wheel,) = tmp_path.glob("*.whl")
     top_level = {name.partition("/")[0] for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    assert top_level == {"awx_gitops", "awx_gitops_imports"}
+    assert top_level == {"awx_gitops"}
     shutil.copytree(ROOT / "stacks", tmp_path / "stacks")
     run(install(wheel, tmp_path), "synth", cwd=tmp_path)
     assert contents(tmp_path / "dist") == contents(ROOT / "dist")
+
+    # With no configuration, and only the installed wheel to go by.
+    (tmp_path / "caller.py").write_text("\n".join(CALLER))
+    shutil.copy(ROOT / "examples/own_chart.py", tmp_path)
+    mypy = [sys.executable, "-m", "mypy", "--python-executable=venv/bin/python", "caller.py", "own_chart.py"]
+    report = subprocess.run(mypy, cwd=tmp_path, env=ENV, capture_output=True, text=True).stdout
+    rejected = {line.partition(": error")[0] for line in report.splitlines() if ": error" in line}
+    assert rejected == {f"caller.py:{n}" for n, line in enumerate(CALLER, 1) if line.endswith("# wrong")}, report
 
 
 def test_an_install_from_git_makes_a_repository_that_synthesizes(source, tmp_path):

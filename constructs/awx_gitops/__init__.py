@@ -20,8 +20,12 @@ _MODULES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     # Loaded on first use: Awx starts Node, which --help and an input error have no need of.
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f".{_MODULES[name]}", __name__), name)
+
+
+if not TYPE_CHECKING:  # A type checker would take it to mean that any name exists.
+    __getattr__ = _load

@@ -1,96 +1,48 @@
-"""The `Awx` construct, for any cdk8s Chart."""
+"""The `Awx` construct: the one way from a stack to its objects."""
 
-from .components import Components
-from .finishing import build
-from .finishing.promises import broken_promises
-from .finishing.revisions import hashed_name
-from .node import cdk8s, constructs, jsii
-from .objects.identity import describe
-from .problems import Document, Json, Problem, Report, SpecError
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from .components import DELIVERY
+from .finishing import Built, prepare
+from .node import cdk8s, constructs
+from .parts import Part
+from .problems import Problem, Report, SpecError
 from .spec.fields import AwxSpec
-from .spec.resolving.resolve import DEFAULT_NAMESPACE, resolve_stack
+from .spec.from_python import stack_from_python
 from .spec.stack import Stack
+from .tree import Tree
 
-_HEADER = ("apiVersion", "kind", "metadata")
+if TYPE_CHECKING:
+    from .spec.fields.typed import BackupSpecFields, MeshSpecFields, RestoreSpecFields
 
-
-class Part(constructs.Construct):
-    """One component of an `Awx`, such as `awx.web`. Its children are cdk8s ApiObjects."""
-
-    def __init__(self, scope: constructs.Construct, id: str, objects: list[Json]) -> None:
-        super().__init__(scope, id)
-        self._objects = [(found, self._add(index, found)) for index, found in enumerate(objects)]
-
-    def _add(self, index: int, found: Json) -> cdk8s.ApiObject:
-        metadata = found["metadata"]
-        api_object = cdk8s.ApiObject(
-            self,
-            str(index),
-            api_version=found["apiVersion"],
-            kind=found["kind"],
-            metadata=cdk8s.ApiObjectMetadata(
-                name=metadata["name"],
-                namespace=metadata.get("namespace"),
-                labels=metadata.get("labels"),
-                annotations=metadata.get("annotations"),
-            ),
-        )
-        # Each call into Node is costly, so a whole section goes over as one patch.
-        if sections := [cdk8s.JsonPatch.add(f"/{key}", value) for key, value in found.items() if key not in _HEADER]:
-            api_object.add_json_patch(*sections)
-        return api_object
-
-    def add_json_patch(self, *patches: cdk8s.JsonPatch, kind: str | None = None) -> None:
-        """Patch the part's main object (its Deployment, StatefulSet, Job…), or each of its objects of a kind.
-
-        Raises SpecError if there is no such object, or if the result breaks a promise.
-        """
-        targets = [pair for pair in self._objects if pair[0]["kind"] == kind] if kind else self._objects[:1]
-        if not targets:
-            raise SpecError([Problem(f"this stack's {self.node.id} has no {kind or 'objects'} to patch")])
-        for original, api_object in targets:
-            api_object.add_json_patch(*patches)
-            patched = api_object.to_json()
-            if broken := _broken(patched, original):
-                raise SpecError(map(Problem, broken))
-            if self._is_our_job(original):
-                api_object.add_json_patch(cdk8s.JsonPatch.replace("/metadata/name", hashed_name(patched)))
-
-    def _is_our_job(self, original: Json) -> bool:
-        return bool(original["kind"] == "Job") and self.node.id != "extras"
-
-    def _manifests(self) -> list[Json]:
-        return [api_object.to_json() for _, api_object in self._objects]
-
-    def _problems(self) -> list[str]:
-        problems = []
-        for (original, _), found in zip(self._objects, self._manifests(), strict=True):
-            problems += _broken(found, original)
-            if self._is_our_job(original) and not problems and found["metadata"]["name"] != hashed_name(found):
-                problems.append(f"{describe(found)} has a new template under its old name; patch it through its part")
-        return problems
+_IN_APP: "WeakKeyDictionary[cdk8s.App, list[Awx]]" = WeakKeyDictionary()
 
 
-def _broken(found: Json, original: Json) -> list[str]:
-    return [f"{describe(original)} {promise}" for promise in broken_promises(found, original)]
+def _raising_spec_errors(synthesize: Callable[[], Any], stacks: list["Awx"]) -> Callable[[], Any]:
+    """A failed validation comes back from Node as a RuntimeError, whatever was raised."""
 
+    @functools.wraps(synthesize)
+    def checked() -> Any:
+        try:
+            return synthesize()
+        except RuntimeError:
+            if problems := [problem for awx in stacks for problem in awx._tree.problems]:
+                raise SpecError(problems) from None
+            raise
 
-@jsii.implements(constructs.IValidation)
-class _Promises:
-    """Checks the objects when the app is synthesized, since anyone can reach them through the construct tree."""
-
-    def __init__(self, parts: list[Part]) -> None:
-        self._parts = parts
-
-    def validate(self) -> list[str]:
-        return [problem for part in self._parts for problem in part._problems()]
+    return checked
 
 
 class Awx(constructs.Construct):
-    """A whole AWX stack.
+    """A whole AWX stack. Raises SpecError.
 
-    Pass either a `spec`, or a `stack` from `load_stack`. With a spec, `name` defaults to the construct's id, and
-    `namespace` to the chart's or else `awx`. Raises SpecError.
+    Pass either a `stack` from `load_stack`, or any of the other arguments, which stand for a stack's files. `name`
+    defaults to the construct's id, and `namespace` to the chart's or else `awx`. `backups`, `restores` and
+    `mesh_ingresses` map each resource's name to its spec. `objects` are Secrets and other manifests, as dictionaries.
     """
 
     config: Part
@@ -118,27 +70,86 @@ class Awx(constructs.Construct):
         spec: AwxSpec | None = None,
         name: str | None = None,
         namespace: str | None = None,
-        stack: Stack | None = None,
+        labels: Mapping[str, str] | None = None,
+        backups: "Mapping[str, BackupSpecFields] | None" = None,
+        restores: "Mapping[str, RestoreSpecFields] | None" = None,
+        mesh_ingresses: "Mapping[str, MeshSpecFields] | None" = None,
+        objects: Sequence[Mapping[str, Any]] = (),
+        stack: Stack | Built | None = None,
     ) -> None:
-        if stack and (spec or name or namespace):
-            raise TypeError("a stack brings its own spec, name and namespace; pass either it or them")
-        if not stack:
+        self._chart = cdk8s.Chart.of(scope)
+        beside = {"AWXBackup": backups or {}, "AWXRestore": restores or {}, "AWXMeshIngress": mesh_ingresses or {}}
+        if stack is None:
             metadata = {
                 "name": name or id,
-                "namespace": namespace or cdk8s.Chart.of(scope).namespace or DEFAULT_NAMESPACE,
+                "namespace": namespace or self._chart.namespace,
+                "labels": dict(labels or {}),
             }
-            stack = resolve_stack(id, Document({"metadata": metadata}), [], Report(), spec or AwxSpec())
-        components = build(stack)
+            stack = stack_from_python(id, metadata, spec or AwxSpec(), beside, objects)
+        elif spec or name or namespace or labels or objects or any(beside.values()):
+            raise TypeError("a stack brings its own spec, name, namespace and objects; pass either it or them")
+        if isinstance(stack, Stack):
+            # A report of its own, since one loaded stack may serve several constructs.
+            stack = prepare(replace(stack, report=Report([*stack.report.errors], [*stack.report.warnings])))
+        self._stack = stack.stack
+        app = cdk8s.App.of(self._chart)
+        others = _IN_APP.setdefault(app, [])
+        self._refuse_twins(others)
+
         super().__init__(scope, id)
-        self.warnings = [str(warning) for warning in stack.report.warnings]
-        public: Components = {name: [] for name in Awx.__annotations__}
-        parts = {name: Part(self, name, objects) for name, objects in (public | components).items()}
-        for part in public:
-            setattr(self, part, parts[part])
-        self.node.add_validation(_Promises(list(parts.values())))
+        self._tree = Tree(self, app, stack)
+        for component in dict.fromkeys([*stack.drafts, *Awx.__annotations__]):
+            if component not in DELIVERY:
+                part = self._tree.add_part(self, component, component)
+                if component in Awx.__annotations__:
+                    setattr(self, component, part)
+        self.node.add_validation(self._tree)
+        for owner, method in ((app, "synth"), (app, "synth_yaml"), (self._chart, "to_json")):
+            if method not in vars(owner):
+                setattr(owner, method, _raising_spec_errors(getattr(owner, method), others))
+        others.append(self)
 
+    def _refuse_twins(self, others: list["Awx"]) -> None:
+        stack = self._stack
+        for other in others:
+            if (other._stack.name, other._stack.namespace) == (stack.name, stack.namespace):
+                message = f"{other.node.path} is also named {stack.name} in the namespace {stack.namespace}; rename one"
+                if other._chart is self._chart:
+                    raise SpecError([Problem(message)])
+                # Charts are often for different clusters.
+                stack.report.warnings.append(Problem(f"{message}, unless the two are for different clusters"))
 
-def through_constructs(stack_id: str, components: Components) -> Components:
-    """The objects as cdk8s synthesizes them. An App for each stack keeps the cost of one the same in any fleet."""
-    chart = cdk8s.Chart(cdk8s.App(), stack_id)
-    return {name: Part(chart, name, objects)._manifests() for name, objects in components.items()}
+    @property
+    def warnings(self) -> list[str]:
+        """What `awx-gitops synth` would warn of."""
+        return [str(warning) for warning in self._tree.warnings]
+
+    @property
+    def service_name(self) -> str:
+        """The name of the Service in front of AWX's web pods."""
+        return cdk8s.ApiObject.of(self.service).name
+
+    @property
+    def service_port(self) -> int:
+        """That Service's port for plain HTTP, with the patches made so far."""
+        return int(cdk8s.ApiObject.of(self.service).to_json()["spec"]["ports"][0]["port"])
+
+    @property
+    def secret_names(self) -> dict[str, str]:
+        """The name of each Secret by its role, such as `admin`, `database` or `secret-key`."""
+        return {role: secret.name for role, secret in self._stack.secrets.items()}
+
+    def add_argocd_to(self, scope: constructs.Construct) -> Part:
+        """Put the Application that `gitops.argocd` describes in another chart of the same app."""
+        return self._add_delivery(scope, "argocd")
+
+    def add_flux_to(self, scope: constructs.Construct) -> Part:
+        """Put the Kustomization that `gitops.flux` describes, and its Namespace, in another chart of the same app."""
+        return self._add_delivery(scope, "flux")
+
+    def _add_delivery(self, scope: constructs.Construct, tool: str) -> Part:
+        if not self._tree.built.drafts[tool]:
+            raise SpecError([Problem(f"the stack has no gitops.{tool}; add that option to its spec")])
+        if tool in self._tree.parts:
+            raise SpecError([Problem(f"its {tool} objects are in {self._tree.parts[tool].node.path} already")])
+        return self._tree.add_part(scope, f"{self._stack.namespace}-{self._stack.name}-{tool}", tool)

@@ -6,29 +6,25 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from .components import Components
 from .delivery.output import Files, write_output
-from .finishing import build
+from .finishing import Built, prepare
 from .problems import Problem, SpecError
 from .spec.reading.loader import STACKS_FOLDER, find_stacks, read_stack
-from .spec.stack import Stack
-
-Built = list[tuple[Stack, Components]]
 
 
 def _print_warning(warning: Problem) -> None:
     print(f"warning: {warning}", file=sys.stderr)
 
 
-def build_stacks(paths: Sequence[Path], warn: Callable[[Problem], None] = _print_warning) -> Built:
+def build_stacks(paths: Sequence[Path], warn: Callable[[Problem], None] = _print_warning) -> list[Built]:
     """Raises SpecError with the problems of all stacks. Node is not started."""
-    built: Built = []
+    built: list[Built] = []
     errors: list[Problem] = []
     warnings: list[Problem] = []
     for path in find_stacks(paths):
         try:
             stack = read_stack(path)
-            built.append((stack, build(stack)))
+            built.append(prepare(stack))
             warnings += stack.report.warnings
         except SpecError as error:
             errors += error.problems
@@ -40,13 +36,12 @@ def build_stacks(paths: Sequence[Path], warn: Callable[[Problem], None] = _print
     return built
 
 
-def render_stacks(built: Built) -> Iterator[Files]:
+def render_stacks(built: list[Built]) -> Iterator[Files]:
     if not shutil.which(os.environ.get("JSII_NODE", "node")):
         raise SpecError([Problem("Node is not on the PATH, and cdk8s runs on it; install Node 20 or later")])
     from .delivery.render import render  # This starts Node.
 
-    for stack, components in built:
-        yield render(stack, components)
+    yield from map(render, built)
 
 
 def covers_all_stacks(paths: Sequence[Path]) -> bool:

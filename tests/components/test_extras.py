@@ -43,7 +43,7 @@ def test_the_production_stack_keeps_its_ciphertext_and_creates_no_secret():
         assert (emitted["data"], emitted["sops"]) == (source["data"], source["sops"])
     assert "secrets" not in result.components
     assert not result.warned("decrypt") and not result.warned("plain text")
-    assert "provider: sops" in render(result.stack, result.components)["flux/production.yaml"]
+    assert "provider: sops" in render(result.built)["flux/production.yaml"]
 
 
 def test_no_stack_holds_a_private_key():
@@ -62,7 +62,7 @@ def test_a_delivery_that_cannot_decrypt_is_warned_of(gitops, tool):
 
 def test_flux_decrypts_only_if_there_is_something_to_decrypt():
     result = from_spec({"gitops": {"flux": True}}, sealed())
-    assert "decryption" not in render(result.stack, result.components)["flux/awx.yaml"]
+    assert "decryption" not in render(result.built)["flux/awx.yaml"]
 
 
 @pytest.mark.parametrize(

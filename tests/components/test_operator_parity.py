@@ -101,7 +101,7 @@ DIFFERENCES = {
         "contour Deployment/N-task topologySpreadConstraints",
         "projects Deployment/* affinity",
     ],
-    "Routes": ["route-edge Route/N tls", "mesh-route Route/* annotations"],
+    "Routes": ["route-edge Route/N tls", "route-edge Route/N annotations", "mesh-route Route/* annotations"],
     "Operator bugs": [
         "loadbalancer Service/N-service loadBalancerIP",
         "metrics CronJob/* image",

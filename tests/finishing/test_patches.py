@@ -1,16 +1,13 @@
-"""gitops.patches, and the Awx construct with cdk8s patches."""
-
-import runpy
+"""gitops.patches. test_awx.py has the same from Python."""
 
 import pytest
 
-import awx_gitops
-from awx_gitops import Awx, AwxSpec, SpecError, load_stack
-from awx_gitops.node import cdk8s
-from support import ROOT, from_spec, load_yaml, secret
+from support import from_spec, secret
 
 OWNER = [{"apiVersion": "v1", "kind": "ConfigMap", "name": "a", "uid": "1"}]
 ARGO = "/metadata/annotations/argocd.argoproj.io~1sync-options"
+
+DELIVERED = {"argocd": {"repo_url": "https://git.example.com/r.git"}, "flux": True}
 
 
 def patched(kind, path, value=None, op="add", name="*"):
@@ -75,60 +72,22 @@ def test_refused_patches(patch, words):
     assert "hunter2" not in str(result.errors)
 
 
-@pytest.fixture
-def chart():
-    return cdk8s.Chart(cdk8s.App(), "chart")
+def test_patches_reach_the_application_and_the_kustomization():
+    annotate = [{"op": "add", "path": "/metadata/annotations", "value": {"argocd.argoproj.io/sync-wave": "3"}}]
+    patches = [{"target": {"kind": kind}, "patch": annotate} for kind in ("Application", "Kustomization")]
+    output = from_spec({"gitops": DELIVERED | {"patches": patches}}).built.output
+    assert [output[tool][0]["metadata"]["annotations"] for tool in DELIVERED] == [annotate[0]["value"]] * 2
 
 
-def test_the_public_names():
-    assert sorted(awx_gitops.__all__) == ["Awx", "AwxSpec", "SpecError", "load_stack", "synthesize"]
-    assert all(getattr(awx_gitops, name) for name in awx_gitops.__all__)
-
-
-def test_the_example_chart(tmp_path, monkeypatch):
-    app = cdk8s.App
-    monkeypatch.setattr(cdk8s, "App", lambda: app(outdir=str(tmp_path)))
-    runpy.run_path(str(ROOT / "examples/own_chart.py"))
-    (file,) = tmp_path.glob("*.k8s.yaml")
-    objects = {(found["kind"], found["metadata"]["name"]): found for found in load_yaml(file)}
-    assert len(objects) == len(load_yaml(file)) == 38
-    assert {(o["metadata"]["namespace"], o["metadata"]["labels"]["example.com/team"]) for o in objects.values()} == {
-        ("automation", "platform")
-    }
-    assert objects["Deployment", "live-web"]["spec"]["minReadySeconds"] == 10
-    assert "minReadySeconds" not in objects["Deployment", "staging-web"]["spec"]
-
-
-def test_a_loaded_stack_in_a_chart(chart):
-    Awx(chart, "x", stack=load_stack(ROOT / "stacks/awx.yaml"))
-    assert chart.to_json() == from_spec().objects
-
-
-def test_a_cdk8s_patch_renames_a_job(chart):
-    Awx(chart, "awx").setup.add_json_patch(cdk8s.JsonPatch.add("/spec/template/spec/schedulerName", "mine"))
-    names = {found["metadata"]["name"] for found in chart.to_json() if found["kind"] == "Job"}
-    assert len(names - {found["metadata"]["name"] for found in from_spec().all("Job")}) == 1
-
-
-def test_a_cdk8s_patch_cannot_break_a_promise(chart):
-    awx = Awx(chart, "awx")
-    with pytest.raises(SpecError, match="in a loop"):
-        awx.setup.add_json_patch(cdk8s.JsonPatch.add("/spec/ttlSecondsAfterFinished", 1))
-    with pytest.raises(SpecError, match="no objects to patch"):
-        awx.ingress.add_json_patch(cdk8s.JsonPatch.add("/spec/a", 1))
-
-
-def test_nor_can_one_that_goes_round_the_part(chart):
-    awx = Awx(chart, "awx", spec=AwxSpec(projects_persistence=True))
-    cdk8s.ApiObject.of(awx.projects.node.children[0]).add_json_patch(
-        cdk8s.JsonPatch.add("/metadata/ownerReferences", OWNER)
-    )
-    with pytest.raises(RuntimeError, match="has an owner"):
-        chart.to_json()
-
-
-def test_a_bad_spec_raises_every_problem():
-    with pytest.raises(
-        SpecError, match=r"(?s)service_type: must be one of.*replica: unknown field; did you mean replicas"
-    ):
-        AwxSpec(service_type="x", replica=1)
+@pytest.mark.parametrize(
+    ("kind", "path", "value", "words"),
+    [
+        ("Application", "/metadata/finalizers", [], "keep its finalizer"),
+        ("Kustomization", "/spec/prune", False, "keep it pruning"),
+        ("Kustomization", "/spec/force", True, "remove force"),
+        ("Namespace", "/metadata/annotations", {}, "the data with it"),
+    ],
+)
+def test_nor_can_those_break_a_promise(kind, path, value, words):
+    patch = {"target": {"kind": kind}, "patch": [{"op": "add", "path": path, "value": value}]}
+    assert from_spec({"gitops": DELIVERED | {"patches": [patch]}}).refused("patches[0]", words)

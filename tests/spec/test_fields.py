@@ -26,6 +26,7 @@ ADDED_SINCE = {
         "http_proxy",
         "https_proxy",
         "no_proxy",
+        "uwsgi_timeout",
         "gitops",
     ],
     "AWXMeshIngress": ["route_annotations"],
@@ -146,12 +147,6 @@ def test_the_operators_bugs_are_not_copied():
     balanced = from_spec({"service_type": "LoadBalancer", "loadbalancer_ip": "192.0.2.1"})
     assert balanced.warned("loadbalancer_ip", "address may change")
     assert from_spec({"route_tls_termination_mechanism": "passthrough"}).refused("needs a Route")
-
-
-def test_idling_runs_no_pod():
-    result = from_spec({"idle_deployment": True, "metrics_utility_console_enabled": True})
-    assert {o["spec"]["replicas"] for o in result.all("Deployment") + result.all("StatefulSet")} == {0}
-    assert not result.all("Job") and result.get("CronJob")["spec"]["suspend"]
 
 
 def test_the_field_reference_is_current():

@@ -18,6 +18,6 @@ def command(paths: tuple[Path, ...]) -> None:
     from ..finishing.registry import images_of
     from ..objects.images import Reference
 
-    images = {image for stack, parts in checked_stacks(paths) for image in images_of(stack, objects_of(parts))}
+    images = {image for built in checked_stacks(paths) for image in images_of(built.stack, objects_of(built.output))}
     for image in sorted(images):
         click.echo(f"{image}  (floating)" if Reference.parse(image).floats else image)

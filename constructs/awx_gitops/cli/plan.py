@@ -23,7 +23,7 @@ def command(paths: tuple[Path, ...], out: Path, against: str | None, form: str, 
     from ..synthesis import covers_all_stacks
 
     built = checked_stacks(paths)
-    old = read_baseline(against, out, None if covers_all_stacks(paths) else {stack.id for stack, _ in built})
+    old = read_baseline(against, out, None if covers_all_stacks(paths) else {stack.id for stack, *_ in built})
     plans = make_plan(old, rendered(built))
     if form == "text":
         click.echo(formats.as_text(plans, styled))

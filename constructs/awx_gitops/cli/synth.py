@@ -7,7 +7,7 @@ from ..delivery.output import HEADER, Files, differences, write_output
 from .terminal import paths_argument, tell, with_progress
 
 if TYPE_CHECKING:  # Commands import the heavy parts as they run, so that --help and completion are quick.
-    from ..synthesis import Built
+    from ..finishing import Built
 
 out_option = click.option(
     "--out",
@@ -19,13 +19,13 @@ out_option = click.option(
 )
 
 
-def checked_stacks(paths: tuple[Path, ...]) -> "Built":
+def checked_stacks(paths: tuple[Path, ...]) -> "list[Built]":
     from ..synthesis import build_stacks
 
     return build_stacks(paths, lambda warning: tell("warning", warning))
 
 
-def rendered(built: "Built") -> Files:
+def rendered(built: "list[Built]") -> Files:
     from ..synthesis import render_stacks
 
     stacks = with_progress(render_stacks(built), len(built), "Synthesizing")
@@ -49,7 +49,7 @@ def command(paths: tuple[Path, ...], out: Path, check: bool, stdout: bool) -> No
         raise click.UsageError("--check and --stdout exclude each other")
     built = checked_stacks(paths)
     if stdout and len(built) > 1:
-        raise click.UsageError(f"--stdout prints one stack; name one of {', '.join(stack.id for stack, _ in built)}")
+        raise click.UsageError(f"--stdout prints one stack; name one of {', '.join(stack.id for stack, *_ in built)}")
     files = rendered(built)
     if stdout:
         prefix = f"{built[0][0].id}/"
@@ -64,5 +64,5 @@ def command(paths: tuple[Path, ...], out: Path, check: bool, stdout: bool) -> No
             raise SystemExit(1)
     else:
         write_output(files, out, covers_all_stacks(paths))
-        for stack, _ in built:
+        for stack, *_ in built:
             click.echo(out / stack.id)

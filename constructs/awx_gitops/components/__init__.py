@@ -6,8 +6,10 @@ from ..objects.scalars import plain
 from ..problems import Json
 from ..spec.stack import Stack
 from . import (
+    argocd,
     backup,
     config,
+    flux,
     ingress,
     mesh,
     metrics,
@@ -45,14 +47,25 @@ BUILDERS: dict[str, Callable[[Stack], list[Json]]] = {
     "network": network.network,
     "monitoring": monitoring.monitoring,
 }
+# These deliver the others, so each goes in a folder of its own.
+DELIVERY: dict[str, Callable[[Stack], list[Json]]] = {"argocd": argocd.argocd, "flux": flux.flux}
 
 
 def objects_of(components: Components) -> list[Json]:
     return [found for objects in components.values() for found in objects]
 
 
-def plain_components(stack: Stack) -> tuple[Components, Components]:
-    """Our objects, and the user's."""
-    ours: Components = {name: plain(builder(stack)) for name, builder in BUILDERS.items()}
-    ours["programs"] = programs(stack, objects_of(ours))
-    return ours, extras(stack)
+def is_given(component: str) -> bool:
+    """Whether it holds the user's own objects."""
+    return component not in (*BUILDERS, "programs", *DELIVERY)
+
+
+def in_cluster(components: Components) -> Components:
+    """Those that go in `dist/<stack>/`."""
+    return {name: objects for name, objects in components.items() if name not in DELIVERY}
+
+
+def components(stack: Stack) -> Components:
+    built: Components = {name: plain(builder(stack)) for name, builder in BUILDERS.items()}
+    built["programs"] = programs(stack, objects_of(built))
+    return built | extras(stack) | {name: plain(builder(stack)) for name, builder in DELIVERY.items()}

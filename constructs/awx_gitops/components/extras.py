@@ -80,7 +80,7 @@ def _harden_external(edit: _Hardener) -> None:
         stack.report.warn(document, "apiVersion", "current releases of External Secrets serve only v1; use that")
 
 
-def _harden(stack: Stack, document: Document) -> Json:
+def harden(stack: Stack, document: Document) -> Json:
     edit = _Hardener(stack, document)
     found, kind = edit.result, secret_kind(document.data)
     edit.section("metadata", "labels")[INSTANCE_LABEL] = stack.name
@@ -116,5 +116,5 @@ def extras(stack: Stack) -> dict[str, list[Json]]:
             name = f"{document.kind.lower()}-{document.name}".replace("/", "-")
         elif produced_name(document.data):
             name = "given-secrets"
-        components.setdefault(name, []).append(_harden(stack, document))
+        components.setdefault(name, []).append(harden(stack, document))
     return components

@@ -1,26 +1,33 @@
 """The files of one stack."""
 
-from ..awx import through_constructs
-from ..components import Components
-from ..spec.stack import Stack
-from .argocd import argocd
-from .flux import flux
+import json
+
+from ..awx import Awx
+from ..components import DELIVERY, in_cluster
+from ..finishing import Built
+from ..node import cdk8s
+from ..problems import Json
 from .output import HEADER, Files
 from .yaml_writer import to_yaml
 
 
-def render(stack: Stack, components: Components) -> Files:
-    manifests = {f"{name}.k8s.yaml": objects for name, objects in through_constructs(stack.id, components).items()}
-    manifests["kustomization.yaml"] = [
-        {
-            "apiVersion": "kustomize.config.k8s.io/v1beta1",
-            "kind": "Kustomization",
-            "resources": list(manifests),
-        }
-    ]
-    documents = {f"{stack.id}/{file}": objects for file, objects in manifests.items()}
-    if options := stack.spec.gitops.argocd:
-        documents[f"argocd/{stack.id}.yaml"] = argocd(stack, options)
-    if flux_options := stack.spec.gitops.flux:
-        documents[f"flux/{stack.id}.yaml"] = flux(stack, flux_options)
+def _tidied(found: Json) -> Json:
+    """With its metadata in the order that cdk8s writes it in."""
+    return found | {"metadata": json.loads(json.dumps(found["metadata"], sort_keys=True))}
+
+
+def render(built: Built) -> Files:
+    stack = built.stack
+    # An App for each stack keeps the cost of one the same in any fleet.
+    chart = cdk8s.Chart(cdk8s.App(), "stack")
+    awx = Awx(chart, "awx", stack=built)
+    for tool in DELIVERY:
+        if built.drafts[tool]:
+            awx._add_delivery(chart, tool)
+    output = {name: [*map(_tidied, objects)] for name, objects in awx._tree.finish().items()}
+    files = {f"{name}.k8s.yaml": objects for name, objects in in_cluster(output).items()}
+    listing = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": list(files)}
+    documents = {f"{stack.id}/{file}": objects for file, objects in (files | {"kustomization.yaml": [listing]}).items()}
+    # Reversed, so that a Namespace comes first.
+    documents |= {f"{tool}/{stack.id}.yaml": output[tool][::-1] for tool in DELIVERY if tool in output}
     return {path: HEADER + to_yaml(objects) for path, objects in documents.items()}

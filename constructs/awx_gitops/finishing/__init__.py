@@ -1,7 +1,14 @@
-"""The one pass that every object takes on its way out: patches, promises, the registry and hashes."""
+"""The one pass that every object takes on its way out, whether it was changed from YAML, from Python or not at all.
 
-from ..components import Components, objects_of, plain_components
+`prepare` builds drafts and applies `gitops.patches`. The `Awx` construct adds what its user does in Python, with the
+same checks (`changes.py`). `finish` then makes the output.
+"""
+
+from typing import NamedTuple
+
+from ..components import Components, components, in_cluster, is_given, objects_of
 from ..objects.identity import describe, identity
+from ..objects.scalars import plain
 from ..problems import Json
 from ..spec.stack import Stack
 from .idle import idled
@@ -10,11 +17,30 @@ from .promises import broken_promises
 from .registry import move_to_registry, warn_of_public_images
 from .revisions import stamp
 
+# What `finish` makes of each draft, in the same place. None is an object that is left out.
+Finished = dict[str, list[Json | None]]
 
-def _check_objects(stack: Stack, ours: list[Json], given: list[Json]) -> None:
+
+class Built(NamedTuple):
+    stack: Stack
+    # The patched objects, before hashes and the like.
+    drafts: Components
+    finished: Finished
+
+    @property
+    def output(self) -> Components:
+        return output_of(self.finished)
+
+
+def output_of(finished: Finished) -> Components:
+    """Each component that has any objects."""
+    return {name: kept for name, objects in finished.items() if (kept := [found for found in objects if found])}
+
+
+def _check_together(stack: Stack, objects: list[Json]) -> None:
     documents = {identity(document.data): document for document in stack.extras}
     seen = set()
-    for found in (*ours, *given):
+    for found in objects:
         document = documents.get(identity(found), stack.source)
         if identity(found) in seen:
             remedy = "rename it, or change ours with gitops.patches"
@@ -24,16 +50,30 @@ def _check_objects(stack: Stack, ours: list[Json], given: list[Json]) -> None:
             stack.report.error(document, "metadata", f"{describe(found)} {promise}")
 
 
-def build(stack: Stack) -> Components:
-    """The finished objects of each component that has any. Raises SpecError with all of the stack's problems."""
-    ours, given = plain_components(stack)
-    _check_objects(stack, objects_of(ours), objects_of(given))
-    everything = objects_of(ours | given)
-    apply_patches(stack, everything)
+def finish(stack: Stack, drafts: Components) -> Finished:
+    """Raises SpecError with all of the stack's problems."""
+    copies: Components = plain(drafts)
+    _check_together(stack, objects_of(in_cluster(copies)))
     stack.report.raise_errors()
-    if stack.spec.idle_deployment:
-        ours = {name: idled(objects) for name, objects in ours.items()}
-    move_to_registry(stack, everything)
-    warn_of_public_images(stack, everything)
-    stamp(stack, objects_of(ours), objects_of(given))
-    return {name: objects for name, objects in (ours | given).items() if objects}
+    finished: Finished = {
+        name: [*map(idled, objects)] if stack.spec.idle_deployment and not is_given(name) else [*objects]
+        for name, objects in copies.items()
+    }
+    running = in_cluster(output_of(finished))
+    ours, given = ([o for n in running if is_given(n) == theirs for o in running[n]] for theirs in (False, True))
+    move_to_registry(stack, ours + given)
+    warn_of_public_images(stack, ours + given)
+    stamp(stack, ours, given)
+    return finished
+
+
+def prepare(stack: Stack) -> Built:
+    """Raises SpecError with all of the stack's problems. Node is not started."""
+    drafts = components(stack)
+    apply_patches(stack, drafts)
+    return Built(stack, drafts, finish(stack, drafts))
+
+
+def build(stack: Stack) -> Components:
+    """The finished objects of `dist/<stack>/`, for commands that write nothing."""
+    return in_cluster(prepare(stack).output)

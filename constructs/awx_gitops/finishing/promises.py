@@ -79,6 +79,22 @@ def _against_original(found: Json, original: Json) -> Iterator[str]:
             yield f"could no longer be found; leave its label {label} as it is"
 
 
+def broken_delivery(found: Json, original: Json) -> Iterator[str]:
+    """The same for an object of Argo CD or Flux. Those may be ordered, since no Job of ours holds them up."""
+    metadata, before = found["metadata"], original["metadata"]
+    if before.get("finalizers") and not any("resources-finalizer" in name for name in metadata.get("finalizers", ())):
+        yield "would leave the workloads behind when it is deleted; keep its finalizer"
+    if found["kind"] == "Kustomization":
+        if _at(found, "spec").get("prune") is not True or found["spec"].get("deletionPolicy") == "Orphan":
+            yield "would leave the workloads behind when it is deleted; keep it pruning"
+        if _at(found, "spec").get("force"):
+            yield "would delete and make again any Secret or claim that cannot be changed; remove force"
+    if found["kind"] == "Namespace" and (
+        not before["annotations"].items() <= _at(metadata, "annotations").items() or metadata.get("ownerReferences")
+    ):
+        yield "could be deleted, and the data with it; leave its protection as it is"
+
+
 def broken_promises(found: Json, original: Json | None = None) -> list[str]:
     """Each is the end of a sentence that starts with the object."""
     metadata, kind, spec = found["metadata"], found["kind"], _at(found, "spec")

@@ -1,8 +1,8 @@
 """Every field of the `AWX` resource, declared once with its type, default and meaning."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ...problems import SpecError
 from .application import Application, Metrics, OperatorOnly
@@ -13,6 +13,9 @@ from .model import problems_of
 from .storage import Database, Projects
 from .types import option
 from .workloads import Containers, Placement, Probes
+
+if TYPE_CHECKING:
+    from .typed import AwxSpecFields
 
 # In the order of the field reference.
 GROUPS = (
@@ -49,8 +52,8 @@ class AwxSpec(
 
     gitops: Gitops = option(Gitops.model_construct(), "Options that the operator does not have.")
 
-    def __init__(self, /, **fields: Any) -> None:
+    def __init__(self, /, **fields: "Unpack[AwxSpecFields]") -> None:
         try:
-            super().__init__(**fields)
+            BaseModel.__init__(self, **fields)
         except ValidationError as error:
             raise SpecError(problems_of(error, AwxSpec)) from None

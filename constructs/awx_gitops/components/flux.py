@@ -1,0 +1,37 @@
+"""The Flux Kustomization that delivers a stack, and the Namespace that Flux does not create."""
+
+from ..objects.manifests import compact
+from ..objects.names import FLUX
+from ..objects.retention import PROTECTION
+from ..objects.secrets import is_encrypted
+from ..problems import Json
+from ..spec.stack import Stack
+
+
+def flux(stack: Stack) -> list[Json]:
+    options = stack.spec.gitops.flux
+    if not options:
+        return []
+    encrypted = any(is_encrypted(extra.data) for extra in stack.extras)
+    sources = [{"kind": source.kind, "name": source.name} for source in options.substitute_from]
+    spec = {
+        "path": options.path or f"./dist/{stack.id}",
+        "interval": options.interval,
+        "retryInterval": "1m",
+        "timeout": options.timeout,
+        "prune": True,
+        "wait": True,
+        "sourceRef": {"kind": options.source_kind, "name": options.source},
+        "dependsOn": [{"name": name} for name in options.depends_on],
+        "decryption": {"provider": "sops", "secretRef": {"name": options.decryption_secret}} if encrypted else None,
+        "postBuild": compact({"substitute": options.substitute, "substituteFrom": sources}),
+    }
+    return [
+        {
+            "apiVersion": f"{FLUX}/v1",
+            "kind": "Kustomization",
+            "metadata": {"name": options.name or stack.id, "namespace": options.namespace},
+            "spec": compact(spec),
+        },
+        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"annotations": PROTECTION, "name": stack.namespace}},
+    ]

@@ -1,0 +1,93 @@
+"""Changes one object and checks the result. Patches from YAML and from Python both come through here."""
+
+from collections.abc import Iterable, Iterator
+
+from ..objects.identity import describe
+from ..objects.scalars import plain
+from ..objects.schemas import conform_object
+from ..objects.secrets import is_encrypted
+from ..objects.workloads import containers_of, pod_template
+from ..problems import Json, Problem, SpecError, dotted
+from .promises import broken_delivery, broken_promises
+
+# Nothing else in a stack needs these, so Python may take them out.
+_DISPENSABLE = (
+    *("Ingress", "Route", "HTTPRoute", "IngressRouteTCP", "Certificate", "ServiceMonitor", "PrometheusRule"),
+    *("PodDisruptionBudget", "HorizontalPodAutoscaler", "NetworkPolicy", "CronJob"),
+)
+
+
+def _refusal(messages: Iterable[str]) -> SpecError:
+    return SpecError(map(Problem, messages))
+
+
+def patched(found: Json, operations: Iterable[Json]) -> Json:
+    """A copy. The path of a SpecError's problem is the number of the operation."""
+    import jsonpatch  # Most stacks have no patches.
+    import jsonpointer
+
+    result: Json = plain(found)
+    for index, operation in enumerate(operations):
+        try:
+            result = jsonpatch.apply_patch(result, [plain(operation)], in_place=True)
+        except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, TypeError, ValueError):
+            # Their messages quote the object, which may be a Secret.
+            what = f"{operation['op']} {operation['path']} cannot be applied to {describe(found)}"
+            raise SpecError([Problem(f"{what}; check path, value and from against the output", (index,))]) from None
+    return result
+
+
+def conformed(found: Json) -> Json:
+    """The object with the types that Kubernetes wants. Raises SpecError unless it fits its schema."""
+    sops = {"sops": found["sops"]} if is_encrypted(found) else {}
+    try:
+        return conform_object({key: value for key, value in found.items() if key not in sops}) | sops
+    except SpecError as error:
+        where = f"leaves {describe(found)} invalid at"
+        raise _refusal(f"{where} {dotted(problem.path)}: {problem.message}" for problem in error.problems) from None
+
+
+def pod_faults(workload: Json) -> Iterator[str]:
+    """What the schema allows, but the API server does not."""
+    template = pod_template(workload)
+    if not template or not template["spec"]["containers"]:
+        yield "has no containers; keep its spec"
+        return
+    claims = (claim.get("metadata", {}) for claim in workload["spec"].get("volumeClaimTemplates", ()))
+    volumes = {volume.get("name") for volume in (*template["spec"].get("volumes", ()), *claims)}
+    mounted = {mount["name"] for container in containers_of(template) for mount in container.get("volumeMounts", ())}
+    if missing := sorted(mounted - volumes):
+        yield f"mounts {', '.join(missing)}, but has no such volume; add it in the same patch"
+
+
+def _is_same_object(before: Json, after: object) -> bool:
+    return (
+        isinstance(after, dict)
+        and all(after.get(key) == before[key] for key in ("apiVersion", "kind"))
+        and isinstance(after.get("metadata"), dict)
+        and all(after["metadata"].get(key) == before["metadata"].get(key) for key in ("name", "namespace"))
+    )
+
+
+def checked(before: Json, after: Json, *, delivers: bool = False, whole: bool = True) -> Json:
+    """`after`, conformed. Raises SpecError if it is invalid or breaks a promise.
+
+    `delivers` is for the objects of Argo CD and Flux. While the change is not `whole`, a mount may lack its volume.
+    """
+    if not _is_same_object(before, after):
+        raise _refusal([f"changes which object {describe(before)} is, and others refer to it; remove that"])
+    after = conformed(after)
+    if delivers:
+        broken = list(broken_delivery(after, before))
+    else:
+        broken = [promise for promise in broken_promises(after, before) if promise not in broken_promises(before)]
+    if whole and pod_template(before):
+        broken += pod_faults(after)
+    if broken:
+        raise _refusal(f"with it, {describe(after)} {promise}" for promise in broken)
+    return after
+
+
+def check_removal(found: Json) -> None:
+    if found["kind"] not in _DISPENSABLE:
+        raise _refusal([f"{describe(found)} was removed, but the stack needs it; keep it, or change the spec"])

@@ -1,0 +1,283 @@
+"""The Awx construct, as people who know cdk8s use it."""
+
+import runpy
+
+import cdk8s
+import jsii
+import pytest
+import yaml
+from cdk8s import ApiObject, ApiObjectMetadata, App, Chart, IResolver, JsonPatch
+
+import awx_gitops
+from awx_gitops import Awx, AwxSpec, SpecError, load_stack
+from awx_gitops.spec.fields.callers import typed_fields
+from support import ROOT, Result, from_file, from_spec, load_yaml, secret
+
+OWNER = [{"apiVersion": "v1", "kind": "ConfigMap", "name": "a", "uid": "1"}]
+CONTAINER = "/spec/template/spec/containers/0"
+JOB = {"template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "busybox:1"}]}}}
+
+
+@pytest.fixture
+def app(tmp_path):
+    return App(outdir=str(tmp_path))
+
+
+@pytest.fixture
+def chart(app):
+    return Chart(app, "chart")
+
+
+def synthesized(chart):
+    """The chart's objects, with the helpers that a stack file's result has."""
+    return Result.of(chart.to_json())
+
+
+def add(part, kind, name, api_version="v1", **body):
+    found = ApiObject(
+        part, name, api_version=api_version, kind=kind, metadata=ApiObjectMetadata(name=name, namespace="awx")
+    )
+    found.add_json_patch(*(JsonPatch.add(f"/{key}", value) for key, value in body.items()))
+    return found
+
+
+def test_the_public_names():
+    assert sorted(awx_gitops.__all__) == ["Awx", "AwxSpec", "SpecError", "load_stack", "synthesize"]
+    assert all(getattr(awx_gitops, name) for name in awx_gitops.__all__)
+
+
+def test_the_types_for_callers_are_current():
+    assert (ROOT / "constructs/awx_gitops/spec/fields/typed.py").read_text() == typed_fields(), "run `make docs`"
+
+
+def test_a_bad_spec_raises_every_problem():
+    with pytest.raises(SpecError, match=r"(?s)service_type: must be one of.*replica: unknown field; did you mean"):
+        AwxSpec(service_type="x", replica=1)
+
+
+def test_the_example_chart(tmp_path, monkeypatch):
+    monkeypatch.setattr("cdk8s.App.__init__.__kwdefaults__", App.__init__.__kwdefaults__ | {"outdir": str(tmp_path)})
+    runpy.run_path(str(ROOT / "examples/own_chart.py"))
+    (file,) = tmp_path.glob("*.k8s.yaml")
+    result = Result.of(load_yaml(file))
+    assert {(o["metadata"]["namespace"], o["metadata"]["labels"]["example.com/team"]) for o in result.objects} == {
+        ("automation", "platform")
+    }
+    assert result.get("Deployment", "live-web")["spec"]["minReadySeconds"] == 10
+    assert "minReadySeconds" not in result.get("Deployment", "staging-web")["spec"]
+    check = result.objects[-1]["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]
+    assert check["args"][-1] == "http://live-service:80/api/v2/me/"
+    assert check["env"][0]["valueFrom"]["secretKeyRef"]["name"] == "live-admin-password"
+
+
+@pytest.mark.parametrize("path", ["stacks/awx.yaml", "stacks/production"])
+def test_a_loaded_stack_gives_what_the_command_does(chart, path):
+    Awx(chart, "x", stack=load_stack(ROOT / path))
+    assert chart.to_json() == from_file(ROOT / path).objects
+
+
+def test_python_says_all_that_files_can(chart):
+    spec = {"additional_labels": ["team"], "gitops": {"backup": True}}
+    given = [
+        secret("awx-admin-password", password="x"),
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "c"}},
+    ]
+    resources = {
+        "AWXBackup": ("first", {"use_db_compression": False}),
+        "AWXRestore": ("back", {"backup_name": "first"}),
+        "AWXMeshIngress": ("hop", {"external_hostname": "hop.example.com"}),
+    }
+    backups, restores, meshes = ({name: fields} for name, fields in resources.values())
+    beside = {"backups": backups, "restores": restores, "mesh_ingresses": meshes, "objects": given}
+    Awx(chart, "awx", spec=AwxSpec(**spec), labels={"team": "a"}, **beside)
+    documents = [
+        {"apiVersion": "awx.ansible.com/v1beta1", "kind": kind, "metadata": {"name": name}}
+        | {"spec": {"deployment_name": "awx", **fields}}
+        for kind, (name, fields) in resources.items()
+    ]
+    assert chart.to_json() == from_spec(spec, *given, *documents, labels={"team": "a"}).objects
+    with pytest.raises(SpecError, match="AWXBackup b: spec.backup_pcv: unknown field"):
+        Awx(chart, "other", backups={"b": {"backup_pcv": "x"}})
+
+
+def test_the_tree(chart):
+    awx = Awx(chart, "awx", spec=AwxSpec(web_replicas=2, service_type="LoadBalancer", loadbalancer_port=8080))
+    assert (ApiObject.of(awx.web).kind, ApiObject.of(awx.web).name) == ("Deployment", "awx-web")
+    assert [child.node.id for child in awx.web.node.children] == ["Deployment-awx-web", "PodDisruptionBudget-awx-web"]
+    assert ApiObject.of(awx.setup).node.id == "Job-awx-setup"
+    assert ApiObject.of(awx.setup).name == synthesized(chart).get("Job", "awx-setup")["metadata"]["name"]
+    assert (awx.service_name, awx.service_port, awx.secret_names["secret-key"]) == (
+        "awx-service",
+        8080,
+        "awx-secret-key",
+    )
+    awx.service.add_json_patch(JsonPatch.replace("/spec/ports/0/port", 81))
+    assert awx.service_port == 81
+
+
+@pytest.mark.parametrize("through", [lambda part: part, ApiObject.of], ids=["part", "object"])
+@pytest.mark.parametrize(
+    ("part", "kind", "name", "path", "value"),
+    [
+        ("config", "ConfigMap", "*-configmap", "/data/nginx_conf", "mine"),
+        ("setup", "Job", "awx-setup", "/spec/template/spec/schedulerName", "mine"),
+        ("web", "Deployment", "awx-web", f"{CONTAINER}/image", "docker.io/valkey/valkey:9"),
+        ("web", "Deployment", "awx-web", f"{CONTAINER}/env", [{"name": "A", "value": 1}]),
+    ],
+)
+def test_a_patch_from_python_gives_what_one_from_yaml_does(chart, through, part, kind, name, path, value):
+    options = {"registry": "mirror.example.com"}
+    awx = Awx(chart, "awx", spec=AwxSpec(gitops=options))
+    before = chart.to_json()
+    through(getattr(awx, part)).add_json_patch(JsonPatch.add(path, value))
+    patch = {"target": {"kind": kind, "name": name}, "patch": [{"op": "add", "path": path, "value": value}]}
+    assert before != chart.to_json() == from_spec({"gitops": options | {"patches": [patch]}}).objects
+
+
+def test_a_patched_config_map_restarts_its_pods_and_a_patched_image_moves(chart):
+    awx = Awx(chart, "awx", spec=AwxSpec(gitops={"registry": "mirror.example.com"}))
+    before = synthesized(chart).pods()
+    awx.config.add_json_patch(JsonPatch.add("/data/nginx_conf", "mine"))
+    assert [name for name, pod in synthesized(chart).pods().items() if pod != before[name]] == ["awx-web"]
+    awx.web.add_json_patch(JsonPatch.replace(f"{CONTAINER}/image", "valkey/valkey:9"))
+    assert synthesized(chart).container("awx-web", "redis")["image"] == "mirror.example.com/valkey/valkey:9"
+
+
+def patching(part, patch):
+    return lambda awx: ApiObject.of(getattr(awx, part)).add_json_patch(patch())
+
+
+def own(found):
+    found.metadata.add_owner_reference(api_version="v1", kind="ConfigMap", name="a", uid="1")
+
+
+MISUSES = {
+    "others refer to it": patching("postgres", lambda: JsonPatch.replace("/metadata/name", "other")),
+    "StatefulSet awx-postgres-15 was removed": lambda a: a.postgres.node.try_remove_child(
+        "StatefulSet-awx-postgres-15"
+    ),
+    "Service awx-postgres-15 was removed": lambda awx: awx.node.try_remove_child("postgres"),
+    "spec.replicaz: unknown field": patching("web", lambda: JsonPatch.add("/spec/replicaz", 2)),
+    "no such volume": patching(
+        "web", lambda: JsonPatch.add(f"{CONTAINER}/volumeMounts/-", {"name": "none", "mountPath": "/x"})
+    ),
+    "replace /spec/nothing/here cannot be applied": patching("web", lambda: JsonPatch.replace("/spec/nothing/here", 1)),
+    "in a loop": patching("setup", lambda: JsonPatch.add("/spec/ttlSecondsAfterFinished", 1)),
+    "PersistentVolumeClaim awx-projects-claim has an owner": lambda awx: own(ApiObject.of(awx.projects)),
+    "Secret mine has an owner": lambda awx: own(add(awx.extras, "Secret", "mine", stringData={"a": "hunter2"})),
+    "would wipe": lambda awx: add(awx.web, "Secret", "mine"),
+    "comes too late": lambda awx: add(awx.secrets, "Secret", "awx-secret-key", stringData={"secret_key": "hunter2"}),
+    "Service awx-service twice": lambda awx: add(awx.extras, "Service", "awx-service"),
+    "dta: unknown field": lambda awx: add(awx.config, "ConfigMap", "mine", dta={}),
+    "also named awx in the namespace awx": lambda awx: Awx(Chart.of(awx), "second", name="awx"),
+}
+
+
+@pytest.mark.parametrize("words", MISUSES)
+def test_a_misuse_raises_by_the_time_that_the_app_is_synthesized(app, chart, tmp_path, words):
+    awx = Awx(chart, "awx", spec=AwxSpec(projects_persistence=True))
+    with pytest.raises(SpecError, match=words) as raised:
+        MISUSES[words](awx)
+        app.synth()
+    assert "hunter2" not in str(raised.value) and not list(tmp_path.iterdir())
+
+
+def test_no_way_to_synthesize_goes_round_the_checks(app, chart):
+    MISUSES["in a loop"](Awx(chart, "awx"))
+    for synthesize in (chart.to_json, app.synth_yaml):
+        with pytest.raises(SpecError, match="chart/awx/setup/Job-awx-setup: .* in a loop"):
+            synthesize()
+    with pytest.raises(RuntimeError, match="in a loop"):
+        cdk8s.Testing.synth(chart)
+
+
+def test_a_part_refuses_at_once_and_is_then_as_it_was(chart):
+    awx = Awx(chart, "awx")
+    with pytest.raises(SpecError, match="in a loop"):
+        awx.setup.add_json_patch(JsonPatch.add("/spec/ttlSecondsAfterFinished", 1))
+    with pytest.raises(SpecError, match="no objects to patch"):
+        awx.ingress.add_json_patch(JsonPatch.add("/spec/a", 1))
+    assert chart.to_json() == from_spec().objects
+
+
+def test_a_mount_may_come_before_its_volume(chart):
+    awx = Awx(chart, "awx")
+    awx.web.add_json_patch(JsonPatch.add(f"{CONTAINER}/volumeMounts/-", {"name": "late", "mountPath": "/x"}))
+    awx.web.add_json_patch(JsonPatch.add("/spec/template/spec/volumes/-", {"name": "late", "emptyDir": {}}))
+    assert synthesized(chart).pod("awx-web")["volumes"][-1] == {"name": "late", "emptyDir": {}}
+
+
+def test_what_nothing_needs_may_be_removed(chart):
+    Awx(chart, "awx", spec=AwxSpec(web_replicas=2)).web.node.try_remove_child("PodDisruptionBudget-awx-web")
+    assert not synthesized(chart).all("PodDisruptionBudget")
+
+
+def test_added_objects_take_the_finishing_pass(chart):
+    awx = Awx(chart, "awx", spec=AwxSpec(gitops={"registry": "mirror.example.com"}))
+    given = add(awx.extras, "Secret", "mine", stringData={"a": "1"})
+    add(awx.setup, "Job", "more", "batch/v1", spec=JOB)
+    awx.web.add_json_patch(JsonPatch.add(f"{CONTAINER}/envFrom", [{"secretRef": {"name": "mine"}}]))
+    result = synthesized(chart)
+    assert chart.to_json() == result.objects
+    assert "Prune=false" in result.get("Secret")["metadata"]["annotations"]["argocd.argoproj.io/sync-options"]
+    assert result.container("more", "a")["image"] == "mirror.example.com/library/busybox:1"
+    assert result.get("Job", "more")["metadata"]["name"] in result.get("ConfigMap", "awx-jobs")["data"]
+    given.add_json_patch(JsonPatch.replace("/stringData/a", "2"))
+    assert [name for name, pod in synthesized(chart).pods().items() if pod != result.pods()[name]] == ["awx-web"]
+
+
+def test_an_idle_stack_keeps_its_patches_valid(chart):
+    awx = Awx(chart, "awx", spec=AwxSpec(idle_deployment=True))
+    awx.setup.add_json_patch(JsonPatch.add("/spec/template/spec/schedulerName", "mine"))
+    add(awx.setup, "Job", "more", "batch/v1", spec=JOB)
+    assert chart.to_json() == chart.to_json() == from_spec({"idle_deployment": True}).objects
+
+
+def test_labels_and_dependencies(app):
+    chart = Chart(app, "chart", labels={"team": "a", "app.kubernetes.io/part-of": "other"})
+    last = add(chart, "ConfigMap", "last")
+    awx = Awx(chart, "awx", spec=AwxSpec(service_labels={"constructor": "x"}))
+    last.add_dependency(awx)
+    ApiObject.of(awx.config).add_dependency(add(chart, "ConfigMap", "first"))
+    ApiObject.of(awx.web).metadata.add_label("added", "b")
+    objects = [found for found in yaml.safe_load_all(app.synth_yaml()) if found]
+    names = [found["metadata"]["name"] for found in objects]
+    assert names.index("first") < names.index("awx-awx-configmap") and names[-1] == "last"
+    assert {found["metadata"]["labels"]["team"] for found in objects} == {"a"}
+    labels = Result.of(objects).get("Deployment", "awx-web")["metadata"]["labels"]
+    assert (labels["added"], labels["app.kubernetes.io/part-of"]) == ("b", "awx")
+    assert Result.of(objects).get("Service", "awx-service")["metadata"]["labels"]["constructor"] == "x"
+
+
+def test_a_resolver_sees_every_value_before_the_hashes_are_made():
+    @jsii.implements(IResolver)
+    class Tokens:
+        def resolve(self, context):
+            if context.key[-1:] == ["schedulerName"] and context.value == "token":
+                context.replace_value("resolved")
+
+    def patches(value):
+        patch = [{"op": "add", "path": "/spec/template/spec/schedulerName", "value": value}]
+        return {"patches": [{"target": {"kind": "Job", "name": "awx-setup"}, "patch": patch}]}
+
+    chart = Chart(App(resolvers=[Tokens()]), "chart")
+    Awx(chart, "awx", spec=AwxSpec(gitops=patches("token")))
+    assert chart.to_json() == from_spec({"gitops": patches("resolved")}).objects
+
+
+def test_delivery_objects_go_in_the_chart_of_the_users_choice(app, chart):
+    options = {"argocd": {"repo_url": "https://git.example.com/r.git", "path": "out"}, "flux": True}
+    awx, delivery = Awx(chart, "awx", spec=AwxSpec(gitops=options)), Chart(app, "delivery", namespace="other")
+    awx.add_argocd_to(delivery).add_json_patch(JsonPatch.add("/spec/revisionHistoryLimit", 3))
+    awx.add_flux_to(delivery)
+    application, kustomization, namespace = delivery.to_json()
+    assert (application["spec"]["revisionHistoryLimit"], application["spec"]["source"]["path"]) == (3, "out")
+    assert (kustomization["metadata"]["namespace"], namespace["metadata"].get("namespace")) == ("flux-system", None)
+    assert not synthesized(chart).all("Application")
+    with pytest.raises(SpecError, match="has no gitops.flux"):
+        Awx(chart, "plain").add_flux_to(delivery)
+
+
+def test_twins_in_two_charts_are_only_warned_of(app, chart):
+    first, second = Awx(chart, "awx"), Awx(Chart(app, "other-cluster"), "awx")
+    assert not first.warnings and "different clusters" in second.warnings[0]
