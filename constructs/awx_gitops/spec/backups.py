@@ -29,6 +29,14 @@ class Restore:
     place: Place
     # The folder or snapshot. None leaves the choice to `backup_name`, or else to the backups' times.
     backup: str | None
+    # Where it first saves the data that it replaces.
+    safety: Place | None = None
+    # Its own, together with those of the AWXBackups beside it.
+    node_selector: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def claims(self) -> list[str]:
+        return [place for place in (self.place, self.safety) if isinstance(place, str)]
 
 
 @dataclass(frozen=True)

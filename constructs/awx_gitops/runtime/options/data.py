@@ -20,6 +20,14 @@ class CreateSecrets(Worker):
     new_database: dict[str, str]
 
 
+class Tidy(TypedDict):
+    # The selector of the stack's objects.
+    ours: str
+    record_prefix: str
+    # Those of the AWXBackups that are in the stack.
+    records: list[str]
+
+
 class AfterUpgrade(TypedDict):
     upgrade_from: int | None
 
@@ -86,6 +94,7 @@ class UpgradeDatabase(Worker):
 AWAIT_SECRETS = Program[NoOptions]("await_secrets")
 AWAIT_TRANSFERS = Program[AwaitTransfers]("await_transfers")
 CREATE_SECRETS = Program[CreateSecrets]("create_secrets")
+TIDY = Program[Tidy]("tidy")
 BACKUP = Program[Backup]("backup")
 RESTORE = Program[Restore]("restore")
 IMPORT_DATABASE = Program[ImportDatabase]("import_database")

@@ -1,0 +1,29 @@
+"""The Job that clears away the Jobs that have left the stack, as Argo CD and Flux would and kubectl does not."""
+
+from collections.abc import Iterable
+
+from ..objects.manifests import job, rule, service_account
+from ..objects.names import FOLLOWS, INSTANCE_LABEL
+from ..pods.pod import Pod
+from ..pods.programs import roster_env, run_program
+from ..pods.transfers import backup_record
+from ..problems import Json
+from ..runtime.options.data import TIDY, Tidy
+from ..spec.stack import Stack
+
+
+def tidy(stack: Stack, objects: Iterable[Json]) -> list[Json]:
+    """It runs again whenever any Job among the objects changes, and so also replaces its own predecessor."""
+    name = f"{stack.name}-tidy"
+    pod = Pod(stack, name, "maintenance", account=name, token=True)
+    pod.annotations[FOLLOWS] = ",".join(f"Job/{each['metadata']['name']}" for each in objects if each["kind"] == "Job")
+    options: Tidy = {
+        "ours": f"{INSTANCE_LABEL}={stack.name}",
+        "record_prefix": backup_record(stack, ""),
+        "records": [backup_record(stack, backup.name) for backup in stack.backups.named],
+    }
+    resources = stack.spec.init_container_resource_requirements
+    run_program(pod, "tidy", TIDY, options, env=roster_env(stack), resources=resources)
+    # Their names cannot be known here.
+    rules = [rule("jobs", "list", "delete", group="batch"), rule("configmaps", "list", "delete")]
+    return [job(stack, name, pod.template()), *service_account(stack, name, rules)]
