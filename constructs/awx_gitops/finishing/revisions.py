@@ -1,7 +1,10 @@
 """Makes each pod's template depend on exactly the configuration that the pod uses."""
 
+import re
+
 from ..objects.identity import digest
 from ..objects.names import FOLLOWS, NAME_LABEL
+from ..objects.scalars import plain
 from ..objects.secrets import produced_name
 from ..objects.workloads import pod_template, references
 from ..pods.programs import roster_name
@@ -9,6 +12,47 @@ from ..problems import Json
 from ..spec.stack import Stack
 
 _CHECKSUM = "awx-gitops/given-inputs"
+# All annotations of an object may have 256 KiB, and client-side apply repeats the whole Deployment in one.
+_MOST_CARRIED_BYTES = 160_000
+_FITS_AN_ANNOTATION = re.compile(r"[A-Za-z0-9][-\w.]{0,61}[A-Za-z0-9]")
+
+
+def _annotations(template: Json) -> Json:
+    annotations: Json = template.setdefault("metadata", {}).setdefault("annotations", {})
+    return annotations
+
+
+def _file_volumes(template: Json, config_maps: dict[str, Json]) -> list[Json]:
+    """The volumes that take chosen files from our ConfigMaps."""
+    return [
+        volume
+        for volume in template["spec"].get("volumes", ())
+        if volume.get("configMap", {}).get("name") in config_maps and volume["configMap"].get("items")
+    ]
+
+
+def _carry_files(template: Json, config_maps: dict[str, Json]) -> None:
+    """Copy the files into the pod's own annotations, and mount those.
+
+    A ConfigMap has only its newest content. While a rollout is held, an old pod that is evicted needs the old files,
+    and only its ReplicaSet's template is sure to last exactly as long as it is needed.
+    """
+    room = _MOST_CARRIED_BYTES
+    for volume in _file_volumes(template, config_maps):
+        source = volume["configMap"]
+        data, keys = config_maps[source["name"]].get("data", {}), [item["key"] for item in source["items"]]
+        if not all(key in data and _FITS_AN_ANNOTATION.fullmatch(key) for key in keys):
+            continue
+        prefix = f"{source['name']}.awx-gitops/"
+        files = {prefix + key: data[key] for key in keys if prefix + key not in _annotations(template)}
+        if (size := sum(len(text.encode()) for text in files.values())) > room:
+            continue
+        room -= size
+        _annotations(template).update(files)
+        for item in source["items"]:
+            item["fieldRef"] = {"apiVersion": "v1", "fieldPath": f"metadata.annotations['{prefix}{item.pop('key')}']"}
+        del volume["configMap"]
+        volume["downwardAPI"] = {key: source[key] for key in ("defaultMode", "items") if key in source}
 
 
 def _pin_files(template: Json, config_maps: dict[str, Json]) -> None:
@@ -17,13 +61,11 @@ def _pin_files(template: Json, config_maps: dict[str, Json]) -> None:
     A change then rolls the pod. And if the pod comes before the new ConfigMap, the kubelet holds it back; a
     checksum annotation would let it start with the old files, for good.
     """
-    for volume in template["spec"].get("volumes", ()):
-        source = volume.get("configMap", {})
-        if source.get("name") in config_maps and source.get("items"):
-            data = config_maps[source["name"]].setdefault("data", {})
-            revision = f"revision-{digest([data.get(item['key']) for item in source['items']])}"
-            data[revision] = ""
-            source["items"].append({"key": revision, "path": ".revision"})
+    for source in (volume["configMap"] for volume in _file_volumes(template, config_maps)):
+        data = config_maps[source["name"]].setdefault("data", {})
+        revision = f"revision-{digest([data.get(item['key']) for item in source['items']])}"
+        data[revision] = ""
+        source["items"].append({"key": revision, "path": ".revision"})
 
 
 def _content(given: Json) -> object:
@@ -32,41 +74,44 @@ def _content(given: Json) -> object:
     return [given.get("spec", {}).get(key) for key in ("encryptedData", "data", "dataFrom")]
 
 
-def hashed_name(job: Json) -> str:
-    """A Job's template is immutable, so another template must be another Job."""
-    return f"{job['metadata']['labels'][NAME_LABEL]}-{digest(job['spec'])}"
+def _inputs(objects: list[Json]) -> dict[tuple[str, str], object]:
+    """The content of each Secret and ConfigMap, by kind and name."""
+    return {
+        ("Secret", name) if name else ("ConfigMap", found["metadata"]["name"]): _content(found)
+        for found in objects
+        if (name := produced_name(found)) or found["kind"] == "ConfigMap"
+    }
 
 
 def _name_jobs(ours: list[Json], roster: Json) -> None:
+    """A Job's template is immutable, so another template must be another Job."""
     templates = {f"{found['kind']}/{found['metadata']['name']}": pod_template(found) for found in ours}
     for job in (found for found in ours if found["kind"] == "Job"):
         annotations = job["spec"]["template"].get("metadata", {}).get("annotations", {})
         if FOLLOWS in annotations:
-            annotations[f"{FOLLOWS}-revision"] = digest(
-                [templates.get(name) for name in annotations[FOLLOWS].split(",")]
-            )
-        job["metadata"]["name"] = hashed_name(job)
+            followed = [templates.get(name) for name in annotations[FOLLOWS].split(",")]
+            annotations[f"{FOLLOWS}-revision"] = digest(followed)
+        job["metadata"]["name"] = f"{job['metadata']['labels'][NAME_LABEL]}-{digest(job['spec'])}"
         roster.setdefault("data", {})[job["metadata"]["name"]] = ""
 
 
 def stamp(stack: Stack, ours: list[Json], given: list[Json]) -> None:
     config_maps = {found["metadata"]["name"]: found for found in ours if found["kind"] == "ConfigMap"}
-    contents = {
-        ("Secret", name) if (name := produced_name(found)) else (found["kind"], found["metadata"]["name"]): _content(
-            found
-        )
-        for found in given
-        if found["kind"] == "ConfigMap" or produced_name(found)
-    }
+    inputs = _inputs(plain(list(config_maps.values())) + given)
     for workload in ours:
         template = pod_template(workload)
         if not template:
             continue
+        # What is not mounted file by file counts whole.
+        by_file = _file_volumes(template, config_maps)
+        others = [volume for volume in template["spec"].get("volumes", ()) if volume not in by_file]
+        used = sorted(set(references({"spec": template["spec"] | {"volumes": others}})))
+        if contents := [inputs[reference] for reference in used if reference in inputs]:
+            _annotations(template)[_CHECKSUM] = digest(contents)
+        if workload["kind"] == "Deployment":
+            _carry_files(template, config_maps)
         _pin_files(template, config_maps)
-        used = sorted(set(references(template)))
-        if inputs := [contents[reference] for reference in used if reference in contents]:
-            template.setdefault("metadata", {}).setdefault("annotations", {})[_CHECKSUM] = digest(inputs)
-        if stack.spec.gitops.reloader and workload["kind"] in ("Deployment", "StatefulSet"):
-            secrets = ",".join(name for kind, name in used if kind == "Secret")
+        secrets = ",".join(name for kind, name in used if kind == "Secret")
+        if secrets and stack.spec.gitops.reloader and workload["kind"] in ("Deployment", "StatefulSet"):
             workload["metadata"].setdefault("annotations", {})["secret.reloader.stakater.com/reload"] = secrets
     _name_jobs(ours, config_maps[roster_name(stack)])
