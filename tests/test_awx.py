@@ -91,7 +91,11 @@ def test_python_says_all_that_files_can(chart):
     beside = {"backups": backups, "restores": restores, "mesh_ingresses": meshes, "objects": given}
     Awx(chart, "awx", spec=AwxSpec(**spec), labels={"team": "a"}, **beside)
     documents = [
-        {"apiVersion": "awx.ansible.com/v1beta1", "kind": kind, "metadata": {"name": name}}
+        {
+            "apiVersion": f"awx.ansible.com/v1{'alpha' if 'Mesh' in kind else 'beta'}1",
+            "kind": kind,
+            "metadata": {"name": name},
+        }
         | {"spec": {"deployment_name": "awx", **fields}}
         for kind, (name, fields) in resources.items()
     ]

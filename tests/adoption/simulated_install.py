@@ -11,7 +11,8 @@ AWX = "awx.ansible.com/v1beta1"
 OWNER = {"apiVersion": AWX, "kind": "AWX", "name": "demo", "uid": "1"}
 GROUPS = {
     **dict.fromkeys(("Deployment", "StatefulSet"), "apps/v1"),
-    **dict.fromkeys(("AWX", "AWXMeshIngress", "AWXBackup"), AWX),
+    **dict.fromkeys(("AWX", "AWXBackup"), AWX),
+    "AWXMeshIngress": "awx.ansible.com/v1alpha1",
     "Job": "batch/v1",
     "Application": "argoproj.io/v1alpha1",
     "Kustomization": "kustomize.toolkit.fluxcd.io/v1",

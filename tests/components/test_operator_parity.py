@@ -208,7 +208,7 @@ def object_facts(found):
         yield from ((field, pod.get(field)) for field in POD_FIELDS)
         yield (
             "pod annotations",
-            {k: v for k, v in metadata.get("annotations", {}).items() if not re.match("checksum|awx-gitops", k)},
+            {k: v for k, v in metadata.get("annotations", {}).items() if not re.search("^checksum|awx-gitops/", k)},
         )
         for container in containers(pod):
             yield from ((f"container {container['name']} {fact}", value) for fact, value in container_facts(container))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import from_spec, secret
+from support import from_file, from_spec, secret
 
 OWNER = [{"apiVersion": "v1", "kind": "ConfigMap", "name": "a", "uid": "1"}]
 ARGO = "/metadata/annotations/argocd.argoproj.io~1sync-options"
@@ -91,3 +91,21 @@ def test_patches_reach_the_application_and_the_kustomization():
 def test_nor_can_those_break_a_promise(kind, path, value, words):
     patch = {"target": {"kind": kind}, "patch": [{"op": "add", "path": path, "value": value}]}
     assert from_spec({"gitops": DELIVERED | {"patches": [patch]}}).refused("patches[0]", words)
+
+
+def test_a_value_lands_with_the_meaning_that_it_was_typed_with(tmp_path):
+    (tmp_path / "awx.yaml").write_text("""
+        apiVersion: awx.ansible.com/v1beta1
+        kind: AWX
+        metadata: {name: awx}
+        spec:
+          gitops:
+            patches:
+              - target: {kind: Deployment, name: awx-web}
+                patch:
+                  - {op: add, path: /metadata/annotations, value: {version: 1.10, buffering: off}}
+                  - {op: add, path: /spec/paused, value: off}
+                  - {op: test, path: /spec/replicas, value: 1}
+    """)
+    web = from_file(tmp_path / "awx.yaml").get("Deployment", "awx-web")
+    assert web["metadata"]["annotations"] == {"version": "1.10", "buffering": "off"} and web["spec"]["paused"] is False

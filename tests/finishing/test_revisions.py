@@ -25,7 +25,10 @@ def test_no_deployment_needs_one_of_our_config_maps_to_start(seed):
         assert not ours & {volume.get("configMap", {}).get("name") for volume in template["spec"].get("volumes", ())}
         # The ConfigMap of programs is exempt from Flux's substitution, but a Deployment is not.
         assert not [file for file, text in carried(template).items() if re.search(r"\$[{$]", text)]
-    assert carried(result.pods()["awx-web"])["awx-nginx-conf", "nginx.conf"] == result.config("nginx_conf")
+    assert (
+        carried(result.pods()["awx-web"])["awx-nginx-conf", "nginx.conf"]
+        == result.components["config"][0]["data"]["nginx_conf"]
+    )
 
 
 def test_a_file_too_large_to_carry_stays_in_its_config_map():

@@ -387,7 +387,7 @@ def test_traefik_objects_beside_cr():
 def test_vault_injector_internal_volume():
     result = read("specs/vault-injector-internal-volume")
     name = mounts(result.container("awx-demo-task"))["/vault/secrets/execution_environments.py"]
-    items = volume(result.pod("awx-demo-task"), name)["configMap"]["items"]
+    items = volume(result.pod("awx-demo-task"), name)["downwardAPI"]["items"]
     assert "execution_environments.py" in [item["path"] for item in items]
     # No agent is injected into a Job, where it would never end, so the Job must keep our settings.
     assert "AWX_SETTINGS_DIR" not in env(result.container("awx-demo-setup", "migration-job"))

@@ -10,6 +10,7 @@ from ..components import Components, components, in_cluster, is_given, objects_o
 from ..objects.identity import describe, identity
 from ..objects.scalars import plain
 from ..problems import Json
+from ..spec.resolving.acceptance import check_accepted
 from ..spec.stack import Stack
 from .idle import idled
 from .patches import apply_patches
@@ -64,6 +65,8 @@ def finish(stack: Stack, drafts: Components) -> Finished:
     move_to_registry(stack, ours + given)
     warn_of_public_images(stack, ours + given)
     stamp(stack, ours, given)
+    check_accepted(stack, objects_of(output_of(finished)))
+    stack.report.raise_errors()
     return finished
 
 

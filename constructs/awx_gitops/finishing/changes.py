@@ -1,5 +1,6 @@
 """Changes one object and checks the result. Patches from YAML and from Python both come through here."""
 
+import copy
 from collections.abc import Iterable, Iterator
 
 from ..objects.identity import describe
@@ -29,7 +30,7 @@ def patched(found: Json, operations: Iterable[Json]) -> Json:
     result: Json = plain(found)
     for index, operation in enumerate(operations):
         try:
-            result = jsonpatch.apply_patch(result, [plain(operation)], in_place=True)
+            result = jsonpatch.apply_patch(result, [copy.deepcopy(operation)], in_place=True)
         except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, TypeError, ValueError):
             # Their messages quote the object, which may be a Secret.
             what = f"{operation['op']} {operation['path']} cannot be applied to {describe(found)}"

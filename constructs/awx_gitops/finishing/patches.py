@@ -20,7 +20,7 @@ def apply_patches(stack: Stack, drafts: Components) -> None:
             kinds = {found["kind"] for found, _ in objects}
             hint = f"the stack has {', '.join(names)}" if names else nearest(target.kind, kinds)
             stack.error((*where, "target"), f"matches nothing; {hint}")
-        operations = [operation.model_dump(by_alias=True, exclude_unset=True) for operation in patch.patch]
+        operations = [operation.step() for operation in patch.patch]
         for found, delivers in matches:
             try:
                 result = checked(found, patched(found, operations), delivers=delivers)
