@@ -165,3 +165,41 @@ def test_a_former_key_stays_immutable(said, immutable):
     result = from_spec({}, former, secret("awx-secret-key", secret_key="two"), secret("other", a="b"))
     found = {each["metadata"]["name"]: each.get("immutable") for each in result.all("Secret")}
     assert found == {"former": immutable, "awx-secret-key": True, "other": None}
+
+
+def custom(api_version, kind, **metadata):
+    return {"apiVersion": api_version, "kind": kind, "metadata": {"name": "mine", **metadata}}
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind"),
+    [
+        ("postgresql.cnpg.io/v1", "Backup"),
+        ("acid.zalan.do/v1", "postgresql"),
+        ("postgres-operator.crunchydata.com/v1beta1", "PostgresCluster"),
+        ("snapshot.storage.k8s.io/v1", "VolumeSnapshot"),
+        ("objectbucket.io/v1alpha1", "ObjectBucketClaim"),
+        ("s3.aws.m.upbound.io/v1beta1", "Bucket"),
+        ("secrets.hashicorp.com/v1beta1", "VaultStaticSecret"),
+    ],
+)
+def test_other_operators_data_outlives_the_stack(api_version, kind):
+    assert_lasting(from_spec({}, custom(api_version, kind)).get(kind)["metadata"])
+
+
+def test_a_kind_of_the_same_name_in_another_group_does_not():
+    assert "annotations" not in from_spec({}, custom("source.toolkit.fluxcd.io/v1", "Bucket")).get("Bucket")["metadata"]
+
+
+@pytest.mark.parametrize("section", ["labels", "annotations"])
+@pytest.mark.parametrize("mark", ["true", True, "True"])
+@pytest.mark.parametrize(("api_version", "kind"), [("v1", "ConfigMap"), ("example.com/v1", "Ledger")])
+def test_a_user_can_mark_any_object_as_retained(section, mark, api_version, kind):
+    given = custom(api_version, kind, **{section: {"awx-gitops/retain": mark}})
+    assert_lasting(from_spec({}, given).get(kind, "mine")["metadata"])
+
+
+def test_a_mark_that_would_not_do_what_it_says_is_pointed_out():
+    assert from_spec({}, custom("v1", "ConfigMap", labels={"awx-gitops/retain": "always"})).refused('"true" or')
+    snapshot = custom("snapshot.storage.k8s.io/v1", "VolumeSnapshot", labels={"awx-gitops/retain": "false"})
+    assert from_spec({}, snapshot).warned("every VolumeSnapshot outlives")

@@ -2,8 +2,8 @@
 
 import re
 
-from ..objects.names import ARGO_OPTIONS, FLUX, INSTANCE_LABEL, SEALED
-from ..objects.retention import is_retained, protect
+from ..objects.names import ARGO_OPTIONS, FLUX, INSTANCE_LABEL, RETAIN_LABEL, SEALED
+from ..objects.retention import is_retained, protect, role_of
 from ..objects.scalars import plain, text_of
 from ..objects.secrets import SECRET_KINDS, is_encrypted, keys_of, produced_name, secret_kind
 from ..problems import Document, Json
@@ -80,10 +80,25 @@ def _harden_external(edit: _Hardener) -> None:
         stack.report.warn(document, "apiVersion", "current releases of External Secrets serve only v1; use that")
 
 
+def _read_mark(edit: _Hardener) -> None:
+    """The user's own mark. Argo CD and Flux take annotations for this purpose, so people write it as one too."""
+    metadata, report = edit.result["metadata"], edit.stack.report
+    for section in ("labels", "annotations"):
+        path = ("metadata", section, RETAIN_LABEL)
+        mark = text_of(metadata.get(section, {}).get(RETAIN_LABEL, "unset")).lower()
+        if mark == "true":
+            metadata["labels"][RETAIN_LABEL] = "true"
+        elif mark == "false" and role_of(edit.result):
+            report.warn(edit.document, path, f"has no effect, since every {edit.document.kind} outlives the stack")
+        elif mark not in ("false", "unset"):
+            report.error(edit.document, path, 'must be "true" or "false"')
+
+
 def harden(stack: Stack, document: Document) -> Json:
     edit = _Hardener(stack, document)
     found, kind = edit.result, secret_kind(document.data)
     edit.section("metadata", "labels")[INSTANCE_LABEL] = stack.name
+    _read_mark(edit)
     if is_retained(found):
         protect(found["metadata"])
     if not kind and document.kind in SECRET_KINDS and document.name in {s.name for s in stack.secrets.values()}:

@@ -3,6 +3,7 @@
 from ..problems import Json
 from .identity import group_of
 from .names import ARGO_OPTIONS, FLUX, RETAIN_LABEL
+from .retained_kinds import ROLES
 from .secrets import secret_kind
 
 PROTECTION = {
@@ -12,10 +13,21 @@ PROTECTION = {
 }
 
 
+def role_of(found: Json) -> str | None:
+    """Why objects of this kind are retained, if they are: `store`, `copy` or `secret`."""
+    # Crossplane 2 has a namespaced twin of each group, with .m in its name.
+    return "secret" if secret_kind(found) else ROLES.get((group_of(found).replace(".m.", "."), found["kind"]))
+
+
 def is_retained(found: Json) -> bool:
-    if (group_of(found), found["kind"]) == ("postgresql.cnpg.io", "Cluster"):
-        return True  # It owns its claims.
-    return bool(secret_kind(found)) or found["kind"] in ("PersistentVolumeClaim", "PersistentVolume")
+    """By its kind, or because the user marked it."""
+    return bool(role_of(found)) or (found["metadata"].get("labels") or {}).get(RETAIN_LABEL) == "true"
+
+
+def is_protected(found: Json) -> bool:
+    """Whether a finished object, of any release, stays in the cluster when it leaves Git."""
+    annotations = found["metadata"].get("annotations") or {}
+    return "Prune=false" in annotations.get(ARGO_OPTIONS, "") and annotations.get(f"{FLUX}/prune") == "disabled"
 
 
 def protect(metadata: Json) -> None:
