@@ -6,6 +6,7 @@ from ..objects.retention import PROTECTION
 from ..objects.secrets import is_encrypted
 from ..problems import Json
 from ..spec.stack import Stack
+from .deliverer import deliverer_metadata
 
 
 def flux(stack: Stack) -> list[Json]:
@@ -17,6 +18,7 @@ def flux(stack: Stack) -> list[Json]:
     spec = {
         "path": options.path or f"./dist/{stack.id}",
         "interval": options.interval,
+        # When the health check times out, Flux undoes nothing and tries again. That outlasts any migration.
         "retryInterval": "1m",
         "timeout": options.timeout,
         "prune": True,
@@ -26,12 +28,8 @@ def flux(stack: Stack) -> list[Json]:
         "decryption": {"provider": "sops", "secretRef": {"name": options.decryption_secret}} if encrypted else None,
         "postBuild": compact({"substitute": options.substitute, "substituteFrom": sources}),
     }
-    return [
-        {
-            "apiVersion": f"{FLUX}/v1",
-            "kind": "Kustomization",
-            "metadata": {"name": options.name or stack.id, "namespace": options.namespace},
-            "spec": compact(spec),
-        },
-        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"annotations": PROTECTION, "name": stack.namespace}},
-    ]
+    metadata = deliverer_metadata(stack, "flux", options)
+    kustomization = {"apiVersion": f"{FLUX}/v1", "kind": "Kustomization", "metadata": metadata, "spec": compact(spec)}
+    protected = {"annotations": PROTECTION, "name": stack.namespace}
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": protected}
+    return [kustomization, *([namespace] if options.create_namespace else ())]

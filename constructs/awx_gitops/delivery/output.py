@@ -14,6 +14,18 @@ Files = dict[str, str]
 # This line is how a file is known to be ours, in every release.
 HEADER = "# Written by awx-gitops. Edit the stack, not this file.\n"
 DELIVERY_FOLDERS = ("argocd", "flux")
+# In the kustomization.yaml of a stack: its `gitops.cluster`.
+CLUSTER = "awx-gitops/cluster"
+_NAMESPACE_FILE = "flux/_namespace-"
+
+
+def namespace_path(namespace: str) -> str:
+    """The file that the Flux stacks of one namespace share. No stack's name starts with an underscore."""
+    return f"{_NAMESPACE_FILE}{namespace}.yaml"
+
+
+def is_shared(path: str) -> bool:
+    return path.startswith(_NAMESPACE_FILE)
 
 
 def stack_of(path: str) -> str:

@@ -7,7 +7,7 @@ from ..components import DELIVERY, in_cluster
 from ..finishing import Built
 from ..node import cdk8s
 from ..problems import Json
-from .output import HEADER, Files
+from .output import CLUSTER, HEADER, Files, namespace_path
 from .yaml_writer import to_yaml
 
 
@@ -26,8 +26,13 @@ def render(built: Built) -> Files:
             awx._add_delivery(chart, tool)
     output = {name: [*map(_tidied, objects)] for name, objects in awx._tree.finish().items()}
     files = {f"{name}.k8s.yaml": objects for name, objects in in_cluster(output).items()}
-    listing = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": list(files)}
+    listing: Json = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"}
+    if cluster := stack.spec.gitops.cluster:  # For the plan. It reaches no object, so naming it changes none.
+        listing["metadata"] = {"annotations": {CLUSTER: cluster}}
+    listing["resources"] = list(files)
     documents = {f"{stack.id}/{file}": objects for file, objects in (files | {"kustomization.yaml": [listing]}).items()}
-    # Reversed, so that a Namespace comes first.
-    documents |= {f"{tool}/{stack.id}.yaml": output[tool][::-1] for tool in DELIVERY if tool in output}
+    for tool in DELIVERY:
+        for found in output.get(tool, ()):
+            path = namespace_path(stack.namespace) if found["kind"] == "Namespace" else f"{tool}/{stack.id}.yaml"
+            documents.setdefault(path, []).append(found)
     return {path: HEADER + to_yaml(objects) for path, objects in documents.items()}
