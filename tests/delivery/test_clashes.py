@@ -1,0 +1,123 @@
+"""Stacks that lay claim to the same thing."""
+
+import dataclasses
+
+import pytest
+
+from awx_gitops.clashes import compare_stacks
+from awx_gitops.problems import Location
+from support import DATABASE, from_spec, secret
+
+S3 = {"endpoint": "https://s3.example.com", "bucket": "backups", "secret": "bucket"}
+REPOSITORY = "https://git.example.com/awx.git"
+HOST = {"ingress_type": "Ingress", "hostname": "awx.example.com"}
+GATEWAY = {"gitops": {"http_route": {"gateway": "public", "hostnames": ["awx.example.com"]}}}
+NODE_PORT = {"service_type": "NodePort", "nodeport_port": 30080}
+SEALED = {
+    "apiVersion": "bitnami.com/v1alpha1",
+    "kind": "SealedSecret",
+    "metadata": {"name": "bucket"},
+    "spec": {"encryptedData": {"a": "AgAA"}},
+}
+
+
+def built(file, spec=None, *others, cluster=None, **metadata):
+    spec = spec or {}
+    spec = spec | {"gitops": spec.get("gitops", {}) | {"cluster": cluster}}
+    result = from_spec(spec, *others, **{"name": file.lower()} | metadata)
+    assert not result.errors
+    result.stack.source.locations[()] = Location(f"stacks/{file}.yaml", 1)
+    return result.built._replace(stack=dataclasses.replace(result.stack, id=file))
+
+
+def problems(*stacks):
+    report = compare_stacks(stacks)
+    return [str(error) for error in report.errors], [str(warning) for warning in report.warnings]
+
+
+def gitops(**options):
+    return {"gitops": options}
+
+
+def external(**values):
+    return [{"postgres_configuration_secret": "db"}, secret("db", **DATABASE | values)]
+
+
+def named_database(**options):
+    return [{"postgres_configuration_secret": "db"} | gitops(database={"mode": "external", **options})]
+
+
+def flux_host(domain):
+    return [HOST | {"hostname": "awx.${DOMAIN}"} | gitops(flux={"substitute": {"DOMAIN": domain}})]
+
+
+CLASHES = {
+    "given": ([{}, secret("bucket", a="b")], [{}, secret("bucket", a="b")], "the Secret bucket"),
+    "produced": ([{}, secret("bucket", a="b")], [{}, SEALED], "the Secret bucket"),
+    "created": ([{}], [{}, secret("prod-admin-password", password="b")], "the Secret prod-admin-password"),
+    "generated": ([{"metrics_utility_enabled": True}], [{"metrics_utility_enabled": True}], "awx-metrics-utility"),
+    "host": ([HOST], [HOST], "the host awx.example.com"),
+    "host of a Gateway": ([HOST], [GATEWAY], "the host awx.example.com"),
+    "host of a Route": ([HOST], [{"ingress_type": "Route", "route_host": "awx.example.com"}], "the host awx.example"),
+    "host that Flux fills in": ([HOST], flux_host("example.com"), "the host awx.example.com"),
+    "node port": ([NODE_PORT], [NODE_PORT], "the node port 30080"),
+    "Application": (*[[gitops(argocd={"repo_url": REPOSITORY, "name": "awx"})]] * 2, "the Application awx"),
+    "its path": (
+        [gitops(argocd={"repo_url": REPOSITORY})],
+        [gitops(argocd={"repo_url": REPOSITORY, "path": "./dist/prod/"})],
+        "path dist/prod",
+    ),
+    "Kustomization": ([gitops(flux=True)], [gitops(flux={"name": "prod"})], "the Kustomization prod"),
+    "its folder": ([gitops(flux=True)], [gitops(flux={"path": "dist/prod"})], "path dist/prod"),
+    "repository": ([gitops(backup={"s3": S3})], [gitops(backup={"s3": S3})], "s3.example.com/backups"),
+    "backup claim": ([gitops(backup=True)], [gitops(backup={"claim": "prod-backup-claim"})], "backup claim prod-"),
+    "database": (external(), named_database(host="DB.example.com", port=5432, name="awx"), "a database"),
+    "its Secret": (named_database(), named_database(), "a database"),
+    "the other's own database": ([{}], external(host="prod-postgres-15.awx.svc"), "a database"),
+}
+APART = {
+    "nothing": ([{}], [{}]),
+    "one namespace under Flux": ([gitops(flux=True)], [gitops(flux=True)]),
+    "a Secret that one only names": ([{}], [{"admin_password_secret": "prod-admin-password"}]),
+    "paths of one host": ([HOST | {"ingress_path": "/a"}], [HOST | {"ingress_path": "/b"}]),
+    "hosts that Flux fills in": (flux_host("a.example.com"), flux_host("b.example.com")),
+    "folders of one bucket": ([gitops(backup={"s3": S3})], [gitops(backup={"s3": S3 | {"prefix": "test"}})]),
+    "databases of one server": (named_database(name="a"), named_database(name="b")),
+}
+
+
+@pytest.mark.parametrize("case", CLASHES)
+def test_a_clash_is_an_error_in_one_cluster_legal_in_two_and_else_one_warning(case):
+    first, second, words = CLASHES[case]
+
+    def between(one, other):
+        return problems(built("prod", *first, cluster=one), built("test", *second, cluster=other))
+
+    (error,), none = between("east", "east")
+    assert not none and words in error and "stacks/prod.yaml and stacks/test.yaml" in error and "east" in error
+    assert "db.example.com" not in error.lower()
+    assert between("east", "west") == ([], [])
+    for clusters in ((None, None), ("east", None)):
+        none, (warning,) = between(*clusters)
+        assert not none and words in warning and "gitops.cluster" in warning
+
+
+@pytest.mark.parametrize("case", APART)
+def test_what_stacks_may_share(case):
+    first, second = APART[case]
+    assert problems(built("prod", *first, cluster="east"), built("test", *second, cluster="east")) == ([], [])
+
+
+def test_many_stacks_of_one_name_get_one_short_warning():
+    one = built("awx")
+    errors, (warning,) = problems(*(one._replace(stack=dataclasses.replace(one.stack, id=f"s{n}")) for n in range(500)))
+    assert not errors and "497 more share the name awx in the namespace awx; if" in warning
+
+
+def test_one_name_in_two_namespaces_is_no_clash():
+    assert problems(built("a", name="awx", namespace="a"), built("b", name="awx", namespace="b")) == ([], [])
+
+
+def test_names_that_differ_only_in_case_are_refused_even_between_clusters():
+    (error,), _ = problems(built("prod", cluster="east"), built("Prod", cluster="west"))
+    assert "stacks/Prod.yaml" in error and "stacks/prod.yaml differ only in case" in error
