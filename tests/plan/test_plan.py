@@ -49,14 +49,15 @@ def repository(tmp_path, monkeypatch):
 
 def test_a_web_only_change(repository):
     repository.release({})
-    assert repository.run("plan").stdout == "No changes.\n"
+    assert repository.run("plan").stdout.endswith("No changes.\n")
     repository.write({"uwsgi_processes": 8, "ingress_type": "ingress"})
-    assert repository.run("plan").stdout.splitlines() == [
+    assert repository.run("plan").stdout.splitlines()[2:] == [
         "prod: changed",
         "  add     Ingress awx-ingress",
         "  change  ConfigMap awx-awx-configmap; Deployment awx-web",
         "  restart awx-web",
         "  run     none",
+        "  jobs    running jobs go on",
         "  retain  PersistentVolumeClaim postgres-15-awx-postgres-15-0; Secret awx-admin-password, "
         "awx-broadcast-websocket, awx-postgres-configuration, awx-receptor-ca, awx-receptor-work-signing, "
         "awx-secret-key",

@@ -1,18 +1,39 @@
 """What a change will do to a cluster, worked out from the old and the new output alone."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..delivery.output import Files, stack_of
+from ..delivery.output import Files, is_shared, stack_of
 from ..objects.identity import describe
-from ..objects.retention import is_retained
+from ..objects.images import Reference
+from ..objects.retention import is_protected
 from ..objects.workloads import pod_template
+from ..problems import SpecError
+from . import backups, database, delivery, effects, keys, servers
+from .findings import Findings, Hazard, Note
 from .immutable import growth, refused_changes
-from .installed import Installed
-from .stranding import Hazard, stranded_data
+from .installed import Installed, not_understood, runs_pods
+from .pairing import pairs
+from .removals import leaving, removals
+
+# Each judges a stack that stays in its place.
+_CHECKS: tuple[Callable[[Installed, Installed], Findings], ...] = (
+    database.another_database,
+    servers.own_servers,
+    keys.secret_key,
+    removals,
+    effects.downgrade,
+    backups.scheduled_backups,
+    backups.named_backups,
+)
 
 
 @dataclass
 class StackPlan:
+    """Its fields are the keys of the JSON format."""
+
     stack: str
     status: str  # added, changed, removed or unchanged
     added: list[str] = field(default_factory=list)
@@ -25,54 +46,125 @@ class StackPlan:
     retained: list[str] = field(default_factory=list)
     grown: list[str] = field(default_factory=list)
     unsafe: list[Hazard] = field(default_factory=list)
+    renamed_from: str | None = None
+    versions: list[effects.Version] = field(default_factory=list)
+    interruptions: list[str] = field(default_factory=list)
+    running_jobs: effects.RunningJobs = field(default_factory=effects.RunningJobs)
+    notes: list[str] = field(default_factory=list)
+
+    def record(self, findings: Findings) -> None:
+        for finding in findings:
+            if isinstance(finding, Note):
+                self.notes.append(finding.text)
+            elif finding not in self.unsafe:
+                self.unsafe.append(finding)
 
 
-def _compare(name: str, old: Installed, new: Installed) -> StackPlan:
-    plan = StackPlan(name, "changed" if old.objects and new.objects else "added" if new.objects else "removed")
+def _list_new(plan: StackPlan, old: Installed | None, new: Installed) -> None:
     for key, found in new.objects.items():
-        before = old.objects.get(key)
+        before, name = old.objects.get(key) if old else None, found["metadata"]["name"]
         if before is None and found["kind"] == "Job":
-            plan.jobs.append(found["metadata"]["name"])
-            plan.replaces_data |= "awx-gitops/restores" in found["metadata"].get("annotations", {})
+            plan.jobs.append(name)
         elif before is None:
             plan.added.append(describe(found))
         elif before != found:
             plan.changed.append(describe(found))
-            if growth(before, found) > 0:
-                plan.grown.append(found["metadata"]["name"])
             plan.unsafe += [Hazard("immutable", what, remedy) for what, remedy in refused_changes(before, found)]
-            runs_pods = (
-                found["kind"] in ("Deployment", "StatefulSet", "DaemonSet") and before["spec"].get("replicas") != 0
-            )
-            if runs_pods and pod_template(before) != pod_template(found):
-                plan.restarts.append(found["metadata"]["name"])
-    for key, found in old.objects.items():
-        # A Job under a new hash has only been replaced, and what is retained does not go.
-        replaced = found["kind"] == "Job" and key[-1].rpartition("-")[0] in {j.rpartition("-")[0] for j in plan.jobs}
-        if key not in new.objects and not replaced and not is_retained(found) and found["kind"] != "Namespace":
-            plan.removed.append(describe(found))
-    sets_up = any(job.rpartition("-")[0] == f"{new.name}-setup" for job in plan.jobs)
+            if growth(before, found) > 0:
+                plan.grown.append(name)
+            if pod_template(before) != pod_template(found) and runs_pods(before) and runs_pods(found):
+                plan.restarts.append(name)
+    plan.replaces_data = bool(backups.new_transfers(old, new))
     # A floating tag can bring a new schema without any change here.
-    new_schema = old.setup_image != new.setup_image or new.setup_image_floats or plan.replaces_data
-    plan.may_migrate = sets_up and new_schema
-    plan.retained = sorted(old.retained | new.retained)
-    if old.name:
-        plan.unsafe = stranded_data(old, new) + plan.unsafe
+    new_schema = not old or old.image != new.image or Reference.parse(new.image).floats or plan.replaces_data
+    setup = new.job("setup")
+    plan.may_migrate = new_schema and setup is not None and setup["metadata"]["name"] in plan.jobs
+    plan.record(keys.key_guard(old, new))
+    plan.record(backups.restores(old, new))
+
+
+def _list_gone(plan: StackPlan, old: Installed, new: Installed | None) -> None:
+    successors = {job.rpartition("-")[0] for job in plan.jobs}
+    for found in leaving(old, new):
+        replaced = found["kind"] == "Job" and found["metadata"]["name"].rpartition("-")[0] in successors
+        if not replaced and not is_protected(found):
+            plan.removed.append(describe(found))
+
+
+def _abandon(plan: StackPlan, old: Installed, reason: str) -> None:
+    plan.record(removals(old, None))
+    if runs_pods(old.web) or runs_pods(old.task):
+        plan.interruptions, plan.running_jobs = ["AWX stops"], effects.RunningJobs("ended", reason)
+
+
+def _compare(name: str, old: Installed | None, new: Installed | None) -> StackPlan:
+    plan = StackPlan(name, "changed" if old and new else "added" if new else "removed")
+    plan.retained = sorted({each for stack in (old, new) if stack for each in stack.retained})
+    if old and new:
+        plan.renamed_from = old.stack if old.stack != name else None
+        plan.versions = list(effects.versions(old, new))
+        plan.record(delivery.moves(old, new))
+        if plan.unsafe:
+            _abandon(plan, old, "the stack moves")
+        else:
+            for check in _CHECKS:
+                plan.record(check(old, new))
+            plan.interruptions, plan.running_jobs = (
+                list(effects.interruptions(old, new)),
+                effects.running_jobs(old, new),
+            )
+        plan.record(delivery.deliverers(old, new))
+        if any(hazard.kind == "deletes-workloads" for hazard in plan.unsafe) and runs_pods(old.task):
+            plan.running_jobs = effects.RunningJobs("ended", "the workloads are deleted")
+    elif old:
+        problem = "the stack is removed, and its Secrets and claims stay with nothing using them"
+        plan.unsafe.append(Hazard("strands-data", problem, "back up first; purge them later"))
+        _abandon(plan, old, "the stack is removed")
+    if new:
+        _list_new(plan, old, new)
+    if old:
+        _list_gone(plan, old, new)
     return plan
 
 
+@contextmanager
+def _understanding(stack: str) -> Iterator[None]:
+    """Output that was edited by hand can lack anything. The error's own text could quote a Secret."""
+    try:
+        yield
+    except SpecError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, StopIteration) as error:
+        raise not_understood(stack, f"an object lacks a part, or has another shape ({type(error).__name__})") from error
+
+
 def _by_stack(files: Files) -> dict[str, Files]:
-    stacks: dict[str, Files] = {}
+    stacks: dict[str, Files] = defaultdict(dict)
     for path, text in files.items():
-        stacks.setdefault(stack_of(path), {})[path] = text
+        stacks["" if is_shared(path) else stack_of(path)][path] = text
     return stacks
 
 
-def make_plan(old_files: Files, new_files: Files) -> list[StackPlan]:
+def _read(stacks: set[str], files: Files) -> list[Installed]:
+    installed = []
+    for stack in sorted(stacks):
+        with _understanding(stack):
+            installed.append(Installed(stack, files))
+            delivery.destination(installed[-1])  # Pairing asks for it, outside this guard.
+    return installed
+
+
+def make_plan(old_files: Files, new_files: Files, whole: bool = True) -> list[StackPlan]:
+    """`whole` says that the new files are those of every stack, so that any other stack is removed."""
     old, new = _by_stack(old_files), _by_stack(new_files)
-    return [
-        StackPlan(name, "unchanged")
-        if old.get(name) == new.get(name)
-        else _compare(name, Installed(old.get(name, {})), Installed(new.get(name, {})))
-        for name in sorted(old | new)
-    ]
+    shared_are_same = new.pop("", {}).items() <= old.pop("", {}).items()
+    same = {stack for stack in new if old.get(stack) == new[stack]}
+    skipped = same if shared_are_same else set()
+    plans = [StackPlan(stack, "unchanged") for stack in skipped]
+    for before, after in pairs(_read(old.keys() - skipped, old_files), _read(new.keys() - skipped, new_files)):
+        if before and after and after.stack in same and before.objects == after.objects:
+            plans.append(StackPlan(after.stack, "unchanged"))
+        elif stack := after or (before if whole else None):
+            with _understanding(stack.stack):
+                plans.append(_compare(stack.stack, before, after))
+    return sorted(plans, key=lambda plan: plan.stack)

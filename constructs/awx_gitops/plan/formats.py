@@ -1,13 +1,27 @@
-"""A plan as text, Markdown or JSON. Each holds names only, never a value."""
+"""A plan as text, Markdown or JSON. None of them holds a value from a Secret."""
 
 import dataclasses
 import json
+import textwrap
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from . import StackPlan
+from .effects import RunningJobs
 
 Paint = Callable[[str, str | None], str]
-_COLOURS = {"add": "green", "change": "yellow", "remove": "red"}
+_COLOURS = {"add": "green", "change": "yellow", "remove": "red", "outage": "yellow"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    baseline: str
+    stacks: list[StackPlan]
+    warnings: list[str]
+
+    @property
+    def safe(self) -> bool:
+        return not any(stack.unsafe for stack in self.stacks)
 
 
 def _grouped(objects: list[str], quote: Callable[[str], str]) -> str:
@@ -17,55 +31,67 @@ def _grouped(objects: list[str], quote: Callable[[str], str]) -> str:
     return "; ".join(f"{kind} {', '.join(of_kind)}" for kind, of_kind in names.items())
 
 
-def _lines(plan: StackPlan, quote: Callable[[str], str]) -> dict[str, str]:
+def _fate(jobs: RunningJobs) -> str:
+    if jobs.fate == "drained":
+        return f"running jobs are drained for up to {jobs.seconds} s: {jobs.reason}"
+    return f"running jobs would be ended: {jobs.reason}" if jobs.fate == "ended" else "running jobs go on"
+
+
+def _lines(plan: StackPlan, quote: Callable[[str], str]) -> list[tuple[str, str]]:
     jobs = ", ".join(map(quote, plan.jobs)) or "none"
     if plan.jobs:
         jobs += " (the schema may migrate)" if plan.may_migrate else " (no migration)"
-    lines = {
-        "add": _grouped(plan.added, quote),
-        "change": _grouped(plan.changed, quote),
-        "remove": _grouped(plan.removed, quote),
-        "grow": f"{', '.join(map(quote, plan.grown))}, if the storage class allows it" if plan.grown else "",
-        "restart": ", ".join(map(quote, plan.restarts)) or "no pods",
-        "run": jobs,
-        "data": "a Job replaces the database's contents, unless it has run before" if plan.replaces_data else "",
-        "retain": _grouped(plan.retained, quote),
-    }
-    return {label: text for label, text in lines.items() if text}
+    lines = [
+        ("rename", f"from {quote(plan.renamed_from)}" if plan.renamed_from else ""),
+        *(("version", f"{each.name} {quote(each.old)} -> {quote(each.new)}") for each in plan.versions),
+        ("add", _grouped(plan.added, quote)),
+        ("change", _grouped(plan.changed, quote)),
+        ("remove", _grouped(plan.removed, quote)),
+        ("grow", f"{', '.join(map(quote, plan.grown))}, if the storage class allows it" if plan.grown else ""),
+        ("restart", ", ".join(map(quote, plan.restarts)) or "no pods"),
+        ("run", jobs),
+        ("data", "a Job replaces the database's contents, unless it has run before" if plan.replaces_data else ""),
+        ("outage", "; ".join(plan.interruptions)),
+        ("jobs", "" if plan.status == "added" else _fate(plan.running_jobs)),
+        ("retain", _grouped(plan.retained, quote)),
+        *(("note", note) for note in plan.notes),
+    ]
+    return [(label, text) for label, text in lines if text]
 
 
 def _summary(plans: list[StackPlan]) -> list[str]:
     unchanged = [plan.stack for plan in plans if plan.status == "unchanged"]
     if len(unchanged) == len(plans):
         return ["No changes."]
-    return [f"Unchanged: {', '.join(unchanged) if len(unchanged) <= 5 else f'{len(unchanged)} stacks'}."] * bool(
-        unchanged
-    )
+    names = ", ".join(unchanged) if len(unchanged) <= 5 else f"{len(unchanged)} stacks"
+    return [f"Unchanged: {names}."] if unchanged else []
 
 
-def as_text(plans: list[StackPlan], paint: Paint) -> str:
-    blocks = []
-    for plan in plans:
-        if plan.status != "unchanged":
-            lines = [f"{plan.stack}: {plan.status}"]
-            lines += [
-                f"  {paint(f'{label:8}', _COLOURS.get(label))}{text}" for label, text in _lines(plan, str).items()
-            ]
-            lines += [f"  {paint('UNSAFE  ', 'red')}{h.problem}\n{'':10}Safe way: {h.safe_way}." for h in plan.unsafe]
+def as_text(plan: Plan, paint: Paint) -> str:
+    """Without the warnings, which a terminal has just shown."""
+    blocks = [f"Baseline: {plan.baseline}."]
+    for stack in plan.stacks:
+        if stack.status != "unchanged":
+            lines = [f"{stack.stack}: {stack.status}"]
+            lines += [f"  {paint(f'{label:8}', _COLOURS.get(label))}{text}" for label, text in _lines(stack, str)]
+            lines += [f"  {paint('UNSAFE  ', 'red')}{h.problem}\n{'':10}Safe way: {h.safe_way}." for h in stack.unsafe]
             blocks.append("\n".join(lines))
-    return "\n\n".join(blocks + _summary(plans))
+    return "\n\n".join(blocks + _summary(plan.stacks))
 
 
-def as_markdown(plans: list[StackPlan]) -> str:
-    blocks = ["## AWX plan"]
-    for plan in plans:
-        if plan.status != "unchanged":
-            lines = [f"- **{label.title()}:** {text}" for label, text in _lines(plan, "`{}`".format).items()]
-            blocks += [f"### `{plan.stack}`: {plan.status}", "\n".join(lines)]
-            blocks += [f"> [!CAUTION]\n> Unsafe: {h.problem}.\n>\n> Safe way: {h.safe_way}." for h in plan.unsafe]
-    return "\n\n".join(blocks + _summary(plans))
+def as_markdown(plan: Plan) -> str:
+    blocks = ["## AWX plan", f"Baseline: {plan.baseline}."]
+    for stack in plan.stacks:
+        if stack.status != "unchanged":
+            lines = [f"- **{label.title()}:** {text}" for label, text in _lines(stack, "`{}`".format)]
+            blocks += [f"### `{stack.stack}`: {stack.status}", "\n".join(lines)]
+            blocks += [f"> [!CAUTION]\n> Unsafe: {h.problem}.\n>\n> Safe way: {h.safe_way}." for h in stack.unsafe]
+    blocks += _summary(plan.stacks)
+    if plan.warnings:
+        # As code, since they quote the user's text.
+        blocks += ["### Warnings", textwrap.indent("\n".join(plan.warnings), "    ")]
+    return "\n\n".join(blocks)
 
 
-def as_json(plans: list[StackPlan]) -> str:
-    safe = not any(plan.unsafe for plan in plans)
-    return json.dumps({"safe": safe, "stacks": [dataclasses.asdict(plan) for plan in plans]}, indent=2)
+def as_json(plan: Plan) -> str:
+    return json.dumps({"safe": plan.safe, **dataclasses.asdict(plan)}, indent=2)

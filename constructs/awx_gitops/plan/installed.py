@@ -1,101 +1,151 @@
-"""Reads the facts that matter to a plan out of one stack's output."""
+"""One stack's output, as the cluster will see it.
+
+The output may be that of any release, so nothing here may rely on what only newer releases write.
+"""
 
 import json
+from collections.abc import Iterator
+from functools import cached_property
 
-from ..delivery.output import Files
+from ..delivery.output import CLUSTER, Files, namespace_path
+from ..delivery.substitution import substituted
 from ..objects.identity import Identity, describe, identity
-from ..objects.images import Reference
-from ..objects.names import INSTANCE_LABEL, ROLE_LABEL
-from ..objects.retention import is_retained
+from ..objects.names import FLUX, INSTANCE_LABEL, ROLE_LABEL
+from ..objects.retention import is_protected, role_of
 from ..objects.scalars import plain
 from ..objects.secrets import produced_name
+from ..objects.sharing import claims_of
 from ..objects.workloads import containers_of, pod_template
-from ..problems import Json, SpecError
+from ..problems import Json, Location, Problem, SpecError
 from ..spec.reading.yaml_reader import read_yaml
 
 
-def _objects(path: str, text: str) -> list[Json]:
-    documents = read_yaml(text, path)
-    for document in documents:
-        data = document.data
-        if not isinstance(data, dict) or not {"apiVersion", "kind", "metadata"} <= data.keys():
-            raise SpecError([document.problem("", "is not what awx-gitops wrote; compare with other output")])
-    return [plain(document.data) for document in documents]
+def not_understood(where: str, cause: str) -> SpecError:
+    message = f"this output cannot be understood: {cause}; compare with output as awx-gitops wrote it"
+    return SpecError([Problem(message, (), Location(where))])
+
+
+def _read(files: Files, path: str) -> list[Json]:
+    if path not in files:
+        raise not_understood(path, "the file is missing, or has lost its first line")
+    documents = [plain(document.data) for document in read_yaml(files[path], path)]
+    if not documents or not all(isinstance(data, dict) and {"apiVersion", "kind"} <= data.keys() for data in documents):
+        raise not_understood(path, "it does not hold Kubernetes objects")
+    return documents
+
+
+def annotation(found: Json, key: str) -> str | None:
+    value: str | None = (found.get("metadata", {}).get("annotations") or {}).get(key)
+    return value
+
+
+def programs_of(workload: Json) -> Iterator[Json]:
+    """The options of each program of ours that a workload runs."""
+    for container in containers_of(pod_template(workload) or {"spec": {}}):
+        for variable in container.get("env", ()):
+            if variable["name"] == "AWX_GITOPS_CONFIG":
+                yield json.loads(variable["value"])
+
+
+def runs_pods(workload: Json) -> bool:
+    return workload["kind"] in ("Deployment", "StatefulSet", "DaemonSet") and workload["spec"].get("replicas") != 0
+
+
+def major_of(server: Json) -> int:
+    return int(server["metadata"]["name"].rpartition("-")[2])
 
 
 class Installed:
-    """With no files, it is a stack that does not exist, and has no name."""
+    """`files` is the whole output folder, and `stack` the name of this stack's part of it."""
 
-    def __init__(self, files: Files) -> None:
-        self.objects: dict[Identity, Json] = {
-            identity(found): found
-            for path, text in files.items()
-            if not path.endswith("/kustomization.yaml")
-            for found in _objects(path, text)
-        }
-        web = next(iter(self._with_role("web")), None)
-        self.name: str = web["metadata"]["labels"][INSTANCE_LABEL] if web else ""
-        self.namespace: str = web["metadata"]["namespace"] if web else ""
-        self._web: Json = web["spec"]["template"] if web else {"spec": {}}
+    def __init__(self, stack: str, files: Files) -> None:
+        self.stack = stack
+        index = _read(files, f"{stack}/kustomization.yaml")[0]
+        self.cluster = annotation(index, CLUSTER)
+        objects = [found for file in index["resources"] for found in _read(files, f"{stack}/{file}")]
+        beside = [path for path in (f"argocd/{stack}.yaml", f"flux/{stack}.yaml") if path in files]
+        delivery = [found for path in beside for found in _read(files, path)]
+        # The Application and the Kustomization.
+        self.deliverers = {found["kind"]: found for found in delivery if found["kind"] != "Namespace"}
+        self.post_build: Json = self.deliverers.get("Kustomization", {}).get("spec", {}).get("postBuild", {})
+        self.objects: dict[Identity, Json] = {identity(found): found for found in map(self._filled_in, objects)}
+        if not self.with_role("web") or not self.with_role("task"):
+            raise not_understood(stack, "it lacks the web or the task Deployment")
+        self.web, self.task = self.with_role("web")[0], self.with_role("task")[0]
+        self.name: str = self.web["metadata"]["labels"][INSTANCE_LABEL]
+        self.namespace: str = self.web["metadata"]["namespace"]
+        if "Kustomization" in self.deliverers and namespace_path(self.namespace) in files:
+            delivery += _read(files, namespace_path(self.namespace))
+        self.objects |= {identity(found): found for found in delivery}
 
-    def _with_role(self, role: str) -> list[Json]:
+    def _filled_in(self, found: Json) -> Json:
+        if not self.post_build or annotation(found, f"{FLUX}/substitute") == "disabled":
+            return found
+        filled: Json = substituted(
+            found, self.post_build.get("substitute", {}), "substituteFrom" not in self.post_build
+        )
+        return filled
+
+    def of_kind(self, kind: str) -> list[Json]:
+        return [found for found in self.objects.values() if found["kind"] == kind]
+
+    def with_role(self, role: str) -> list[Json]:
         return [
             found
-            for found in self.objects.values()
-            if found["kind"] in ("Deployment", "StatefulSet")
-            and (pod_template(found) or {}).get("metadata", {}).get("labels", {}).get(ROLE_LABEL) == role
+            for found in (*self.of_kind("Deployment"), *self.of_kind("StatefulSet"))
+            if (pod_template(found) or {}).get("metadata", {}).get("labels", {}).get(ROLE_LABEL) == role
         ]
 
-    def _volume_secret(self, file: str) -> str:
-        sources = (volume.get("secret", {}) for volume in self._web["spec"].get("volumes", ()))
-        return next((s["secretName"] for s in sources if any(i["path"] == file for i in s.get("items", ()))), "")
+    def job(self, purpose: str) -> Json | None:
+        name = f"{self.name}-{purpose}"
+        return next((job for job in self.of_kind("Job") if job["metadata"]["name"].rpartition("-")[0] == name), None)
+
+    @cached_property
+    def programs(self) -> list[tuple[Json, Json]]:
+        """Each workload, with the options of each program that it runs."""
+        return [(found, options) for found in self.objects.values() for options in programs_of(found)]
 
     @property
-    def setup_image(self) -> str:
-        """The gate runs on the setup Job's image, and is there even while the stack idles."""
-        return next((c["image"] for c in containers_of(self._web) if c["name"] == "init-database"), "")
+    def idle(self) -> bool:
+        """An idle stack's Jobs are left out of its output."""
+        return self.job("setup") is None
+
+    @cached_property
+    def access(self) -> Json:
+        """How AWX's pods are told to find the database."""
+        for options in programs_of(self.web):
+            if "database" in options:
+                return options
+        raise not_understood(self.stack, "the web pod lacks its init-database container")
 
     @property
-    def setup_image_floats(self) -> bool:
-        return Reference.parse(self.setup_image).floats
+    def image(self) -> str:
+        """AWX's image. The gate runs on the same as the setup Job, and is there even while the stack idles."""
+        return next(
+            (c["image"] for c in containers_of(self.web["spec"]["template"]) if c["name"] == "init-database"), ""
+        )
 
     @property
-    def database(self) -> Json | None:
-        """The StatefulSet that AWX uses. In an upgrade there are two, and it is the newer."""
-        return max(self._with_role("database"), key=database_major, default=None)
+    def servers(self) -> dict[int, Json]:
+        """The managed database's StatefulSets by major. In an upgrade there are two, and AWX uses the newer."""
+        return {major_of(found): found for found in self.with_role("database") if found["kind"] == "StatefulSet"}
 
     @property
-    def key_secret(self) -> str:
-        return self._volume_secret("SECRET_KEY")
-
-    @property
-    def given_key(self) -> Json | None:
-        return next((found for found in self.objects.values() if produced_name(found) == self.key_secret), None)
-
-    @property
-    def claims(self) -> set[str]:
-        """What holds data: claims in the output, claims that web and task mount, and database clusters."""
-        holders = {describe(o) for o in self.objects.values() if is_retained(o) and not produced_name(o)}
-        for workload in (*self._with_role("web"), *self._with_role("task")):
-            for volume in workload["spec"]["template"]["spec"].get("volumes", ()):
-                if volume["name"] == f"{self.name}-projects" and "persistentVolumeClaim" in volume:
-                    holders.add(f"PersistentVolumeClaim {volume['persistentVolumeClaim']['claimName']}")
-        return holders
+    def stores(self) -> set[str]:
+        """What holds data in use: claims, databases and buckets in the output, and claims that its servers mount."""
+        stores = {describe(found) for found in self.objects.values() if role_of(found) == "store"}
+        for workload in (self.web, self.task, *self.servers.values()):
+            stores |= {f"PersistentVolumeClaim {claim}" for claim in claims_of(workload["spec"]["template"])}
+        return stores
 
     @property
     def retained(self) -> set[str]:
-        names = self.claims | {f"Secret {name}" for o in self.objects.values() if (name := produced_name(o))}
-        for workload in self.objects.values():
-            for container in containers_of(pod_template(workload) or {"spec": {}}):
-                for variable in container.get("env", ()):
-                    if variable["name"] == "AWX_GITOPS_CONFIG":
-                        secrets = json.loads(variable["value"]).get("secrets", {})
-                        names |= {f"Secret {secret['name']}" for secret in secrets.values()}
-        for database in self._with_role("database"):
-            for template in database["spec"]["volumeClaimTemplates"]:
-                names.add(f"PersistentVolumeClaim {template['metadata']['name']}-{database['metadata']['name']}-0")
+        protected = [found for found in self.objects.values() if is_protected(found) and found["kind"] != "Namespace"]
+        names = {f"Secret {name}" if (name := produced_name(found)) else describe(found) for found in protected}
+        names |= {store for store in self.stores if store.startswith("PersistentVolumeClaim ")}
+        for _, options in self.programs:
+            names |= {f"Secret {secret['name']}" for secret in options.get("secrets", {}).values()}
+        for server in self.servers.values():
+            for template in server["spec"]["volumeClaimTemplates"]:
+                names.add(f"PersistentVolumeClaim {template['metadata']['name']}-{server['metadata']['name']}-0")
         return names
-
-
-def database_major(stateful_set: Json) -> int:
-    return int(stateful_set["metadata"]["name"].rpartition("-")[2])

@@ -41,7 +41,10 @@ jobs:
           ALLOW: ${{ contains(github.event.pull_request.labels.*.name, 'allow-unsafe') && '--allow-unsafe' || '' }}
         run: |
           status=0
-          pipenv run awx-gitops plan --against "$BASE" --format markdown ${ALLOW:+"$ALLOW"} > plan.md || status=$?
+          pipenv run awx-gitops plan --against "$BASE" --format markdown ${ALLOW:+"$ALLOW"} > plan.md 2> messages.txt || status=$?
+          cat messages.txt >&2
+          # Replace the last comment even then, so that it cannot be taken for this commit's plan.
+          [ -s plan.md ] || { printf '## AWX plan\n\nNo plan could be made.\n\n'; sed 's/^/    /' messages.txt; } > plan.md
           cat plan.md >> "$GITHUB_STEP_SUMMARY"
           # A pull request from a fork may not be commented on.
           gh pr comment "$NUMBER" --body-file plan.md --edit-last --create-if-none || true
