@@ -57,6 +57,10 @@ BROKER_URL = "unix:///var/run/redis/redis.sock"
 CONTROL_PLANE_EXECUTION_ENVIRONMENT = "awx-ee:latest"
 GLOBAL_JOB_EXECUTION_ENVIRONMENTS = [{"name": "AWX EE (latest)", "image": "awx-ee:latest"}]
 DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = ""
+AWX_CONTAINER_GROUP_DEFAULT_NAMESPACE = os.environ.get("MY_POD_NAMESPACE", "default")
+AWX_RUNNER_KEEPALIVE_SECONDS = 0
+AWX_TASK_ENV = {}
+CALLBACK_QUEUE = "callback_tasks"
 
 # Not a setting of AWX: how long the last migration takes, for tests that interrupt it.
 STAND_IN_MIGRATION_SECONDS = 0

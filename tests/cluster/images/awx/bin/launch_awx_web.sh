@@ -6,7 +6,9 @@ nginx -g 'daemon off;' &
 nginx=$!
 /var/lib/awx/venv/awx/bin/uwsgi /etc/tower/uwsgi.ini &
 uwsgi=$!
+awx-python -m awx.websocket &
+daphne=$!
 # This uwsgi reloads on TERM.
-trap 'kill $nginx; kill -INT $uwsgi' EXIT
+trap 'kill $nginx $daphne; kill -INT $uwsgi' EXIT
 wait -n
 exit 1

@@ -45,6 +45,40 @@ class Instance(models.Model):
     node_state = models.TextField(default="installed")
     managed = models.BooleanField(default=False)
     enabled = models.BooleanField(default=True)
+    managed_by_policy = models.BooleanField(default=True)
+    capacity = models.IntegerField(default=0)
+    version = models.TextField(default="")
+    last_seen = models.DateTimeField(null=True)
+
+
+class InstanceGroup(models.Model):
+    name = models.TextField(unique=True)
+    is_container_group = models.BooleanField(default=False)
+    pod_spec_override = models.TextField(default="")
+    instances = models.ManyToManyField(Instance)
+
+
+class UnifiedJobTemplate(models.Model):
+    """A project, an inventory or a job template, with the fields that it was posted with."""
+
+    fields = models.JSONField(default=dict)
+
+
+class UnifiedJobTemplateInstanceGroupMembership(models.Model):
+    unifiedjobtemplate = models.ForeignKey(UnifiedJobTemplate, models.CASCADE)
+    instancegroup = models.ForeignKey(InstanceGroup, models.CASCADE)
+
+
+class UnifiedJob(models.Model):
+    template = models.ForeignKey(UnifiedJobTemplate, models.CASCADE)
+    instance_group = models.ForeignKey(InstanceGroup, models.SET_NULL, null=True)
+    status = models.TextField(default="pending")
+    controller_node = models.TextField(default="")
+    execution_node = models.TextField(default="")
+    job_explanation = models.TextField(default="")
+    finished = models.DateTimeField(null=True)
+    extra_vars = models.JSONField(default=dict)
+    stdout = models.TextField(default="")
 
 
 class ReceptorAddress(models.Model):
