@@ -34,8 +34,9 @@ _COLUMNS = {
 }
 
 
-def _encrypted_values(connection: Connection, *tables: str) -> Iterator[tuple[int | None, str, str]]:
-    for table in tables:
+def encrypted_values(connection: Connection, *tables: str) -> Iterator[tuple[int | None, str, str]]:
+    """The row, field and token of each, in these tables or in all."""
+    for table in tables or _ENCRYPTED:
         # A first migration may be halfway, with a table that lacks its later columns.
         if (
             has_table(connection, table)
@@ -62,7 +63,7 @@ def made_with(secret_key: bytes, row_id: int | None, field: str, stored: str) ->
 def key_fits(connection: Connection, secret_key: bytes) -> bool:
     """False if the database has encrypted values and the key decrypts none of them."""
     empty = True
-    for value in _encrypted_values(connection, *_ENCRYPTED):
+    for value in encrypted_values(connection):
         if made_with(secret_key, *value):
             return True
         empty = False
@@ -74,7 +75,7 @@ def _refuse_unreadable_settings(connection: Connection, secret_key: bytes) -> No
 
     A person deletes them, since the key may be wrong only by mistake.
     """
-    ids = [value[0] for value in _encrypted_values(connection, "conf_setting") if not made_with(secret_key, *value)]
+    ids = [value[0] for value in encrypted_values(connection, "conf_setting") if not made_with(secret_key, *value)]
     if ids:
         rows = connection.execute("SELECT key, id FROM conf_setting WHERE id = ANY(%s) ORDER BY id", (ids,)).fetchall()
         raise Refusal(

@@ -1,7 +1,10 @@
 """Compares the database's schema with the image's, without the cost of starting Django."""
 
+from __future__ import annotations
+
 import functools
 import importlib.util
+from collections.abc import Mapping
 from pathlib import Path
 
 from .database import Connection, has_table, read_state, write_state
@@ -42,15 +45,21 @@ def needs_migration(connection: Connection) -> bool:
     return any(name < image_migrations().get(app, "") for app, name in applied.items())
 
 
-def refuse_newer_schema(connection: Connection) -> None:
-    for app, name in sorted(applied_migrations(connection).items()):
+def newer_than_image(applied: Mapping[str, str]) -> str | None:
+    """How a schema is ahead of this image, if it is."""
+    for app, name in sorted(applied.items()):
         known = image_migrations().get(app)
         if known and name != known and name[:4] >= known[:4]:
-            raise Refusal(
-                f"the database's schema is newer than this image (it has {app}.{name}; the image ends at {known}). "
-                "AWX cannot be downgraded. Set image_version back to the newer version, or restore a backup "
-                "from before the upgrade."
-            )
+            return f"it has {app}.{name}; the image ends at {known}"
+    return None
+
+
+def refuse_newer_schema(connection: Connection) -> None:
+    if ahead := newer_than_image(applied_migrations(connection)):
+        raise Refusal(
+            f"the database's schema is newer than this image ({ahead}). AWX cannot be downgraded. "
+            "Set image_version back to the newer version, or restore a backup from before the upgrade."
+        )
 
 
 def _fingerprint() -> str:

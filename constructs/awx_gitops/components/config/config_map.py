@@ -5,7 +5,7 @@ from ...pods.django import config_name
 from ...pods.programs import render, runtime_file
 from ...problems import Json
 from ...spec.stack import Stack
-from .nginx import nginx_conf
+from .nginx import nginx_conf, uwsgi_conf
 from .settings import conf_d_files, settings_file
 
 
@@ -16,12 +16,7 @@ def config(stack: Stack) -> list[Json]:
         "task_settings": settings_file(stack, web=False),
         **conf_d_files(stack),
         "nginx_conf": nginx_conf(stack),
-        "uwsgi_conf": render(
-            "uwsgi.ini",
-            mount=stack.base_path or "/",
-            processes=spec.uwsgi_processes,
-            listen=spec.uwsgi_listen_queue_size,
-        ),
+        "uwsgi_conf": uwsgi_conf(stack),
         "redis_conf": runtime_file("redis.conf"),
         "receptor_conf": render("receptor.yaml", log_level=spec.receptor_log_level),
     }
