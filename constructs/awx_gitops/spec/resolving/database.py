@@ -9,7 +9,9 @@ from ...objects.secrets import readable_values
 from ...problems import Document, Report
 from ..fields import AwxSpec
 from .images import StackImages
+from .postgres_connections import max_connections
 from .postgres_images import FAMILY_USERS, check_postgres_image, image_family, old_server_image, warn_of_guessed_family
+from .postgres_settings import check_settings, server_settings
 from .secrets import StackSecret
 
 PORT = 5432
@@ -28,6 +30,8 @@ class StackDatabase:
     port: int | None
     # Connection values that the spec sets in place of the Secret's.
     overrides: dict[str, str]
+    # For a managed server. None if the spec sets its own.
+    max_connections: int | None = None
     # During an upgrade: the major, the image and the image's family of the server to copy from.
     upgrade_from: int | None = None
     upgrade_from_image: str = ""
@@ -151,4 +155,9 @@ def resolve_database(
                 report.error(source, f"spec.gitops.database.{field}", message)
         if secret.document and values:
             _check_managed_secret(database, values, secret.document, report)
+        settings = server_settings(spec, source, report)
+        check_settings(settings, images.postgres, database.version, source, report)
+        if database.upgrade_from:
+            check_settings(settings, database.upgrade_from_image, database.upgrade_from, source, report)
+        database = replace(database, max_connections=max_connections(spec, settings, source, report))
     return database
