@@ -1,4 +1,4 @@
-"""The managed database: a StatefulSet and its Service."""
+"""The managed database: a StatefulSet and its Service, and during an upgrade those of the old server too."""
 
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from ..pods.volumes import Mount, secret_folder
 from ..problems import Json
 from ..spec.resolving.database import PORT
 from ..spec.stack import Stack
+from .postgres_healer import healer
 
 DATA = "/var/lib/pgsql/data"
 # On the new StatefulSet during an upgrade, for `awx-gitops plan`.
@@ -20,6 +21,10 @@ _SCLORG_PASSWORD_HOOK = "/opt/app-root/src/postgresql-start/set_passwords.sh"
 
 def claim_template_name(stack: Stack) -> str:
     return f"postgres-{stack.database.version}"
+
+
+def _old_service(stack: Stack) -> str:
+    return f"{stack.name}-postgres-{stack.database.upgrade_from}"
 
 
 def postgres_selector(stack: Stack) -> dict[str, str]:
@@ -50,6 +55,20 @@ def _hand_over(stack: Stack, pod: Pod, data: Mount) -> None:
     )
 
 
+def _scripts(stack: Stack) -> Json:
+    official = stack.database.official_image
+    files = [
+        "postgres-start.sh",
+        "postgres-password.sql",
+        "postgres-room.sql",
+        *(() if official else ["postgres-password.sh"]),
+    ]
+    volume = scripts_volume(stack, "awx-gitops-scripts", files)
+    if official:
+        volume["configMap"]["items"].append({"key": "postgres-single-user.sh", "path": "bin/postgres", "mode": 0o555})
+    return volume
+
+
 def _pod(stack: Stack, upgrade: str | None) -> Json:
     spec, official, name = stack.spec, stack.database.official_image, claim_template_name(stack)
     pod = Pod(stack, name, "database")
@@ -65,12 +84,15 @@ def _pod(stack: Stack, upgrade: str | None) -> Json:
     if spec.postgres_data_volume_init and not stack.openshift:
         _hand_over(stack, pod, data)
 
-    files = ["postgres-start.sh", "postgres-password.sql", *(() if official else ["postgres-password.sh"])]
-    scripts = scripts_volume(stack, "awx-gitops-scripts", files)
+    scripts = _scripts(stack)
     mounts = [data, Mount(scripts, FOLDER), secret_folder(stack, "database", optional=False)]
     env = env_list(PGDATA=f"{DATA}/userdata")
     if upgrade:
         env += env_list(AWX_GITOPS_UPGRADE=upgrade)
+    if upgrade == "new":
+        env += env_list(AWX_GITOPS_OLD_SERVER=_old_service(stack))
+    if stack.database.max_connections:
+        env += env_list(AWX_GITOPS_MAX_CONNECTIONS=str(stack.database.max_connections))
     if official:
         env += env_list(POSTGRES_INITDB_ARGS="--auth-host=scram-sha-256", POSTGRES_HOST_AUTH_METHOD="scram-sha-256")
     else:
@@ -149,14 +171,15 @@ def postgres(stack: Stack) -> list[Json]:
     if not database.managed:
         return []
     if not database.upgrade_from:
-        return _server(stack)
+        return [*_server(stack), *healer(stack, [database.service])]
     new = _server(stack, "new")
     new[0]["metadata"]["annotations"] = {UPGRADE_FROM: str(database.upgrade_from)}
     old = replace(
         database,
         version=database.upgrade_from,
-        service=f"{stack.name}-postgres-{database.upgrade_from}",
+        service=_old_service(stack),
         family=database.upgrade_from_family,
     )
     images = replace(stack.images, postgres=database.upgrade_from_image)
-    return [*new, *_server(replace(stack, database=old, images=images), "old")]
+    old_stack = replace(stack, database=old, images=images)
+    return [*new, *_server(old_stack, "old"), *healer(stack, [database.service, old.service])]

@@ -2,20 +2,31 @@
 # Starts PostgreSQL through its image's own scripts, with the Secret's password whatever the volume remembers.
 # Usage: postgres-start.sh sclorg|official [server arguments]
 set -euo pipefail
-flavour=$1
+family=$1
 shift
 secret=/etc/tower/secrets/database
 here=$(dirname "$0")
 unfinished=/var/lib/pgsql/data/.unfinished-initdb
+frozen=/var/lib/pgsql/data/.frozen
+service=${HOSTNAME%-*}
 
 refuse() {
   echo "$*" | tee /dev/termination-log
   exit 1
 }
 
+random() {
+  head -c 16 /dev/urandom | od -An -tx1 | tr -d ' \n'
+}
+
+launcher=docker-entrypoint.sh
+[ "$family" != sclorg ] || launcher=run-postgresql
+command -v $launcher >/dev/null || refuse "This image has no $launcher, so it is not of the family $family. Correct" \
+  "gitops.database.image_family, or for the old server of an upgrade upgrade_from_image_family."
+
 # The operator ran version 13 on the official image, with the data in another folder.
 if [ -d /var/lib/pgsql/data/pgdata ] && [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ]; then
-  [ "$flavour" = official ] || refuse "This claim's data is from the official postgres image. Set postgres_image" \
+  [ "$family" != sclorg ] || refuse "This claim's data is from the official postgres image. Set postgres_image" \
     "to that, or during an upgrade gitops.database.upgrade_from_image, such as postgres:13."
   export PGDATA=/var/lib/pgsql/data/pgdata
 fi
@@ -29,10 +40,11 @@ fi
 if [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ] && [ ! -e /var/lib/pgsql/data/PG_VERSION ]; then
   not_ours="The volume is not this user's. Set postgres_data_volume_init: true to hand it over."
   [ ! -d "$PGDATA" ] || [ -r "$PGDATA" ] || refuse "$not_ours"
-  service=${HOSTNAME%-*}
   host=$(tr -d ' \n' <"$secret/host" | cut -d. -f1)
   if [ "${AWX_GITOPS_UPGRADE:-}" = old ]; then
     refuse "There is no database here to upgrade. Correct gitops.database.upgrade_from, or remove it."
+  elif [[ ${AWX_GITOPS_UPGRADE:-} == new && $(postgres --version) != *") ${service##*-}"[!0-9]* ]]; then
+    refuse "The upgrade is to version ${service##*-}, but this image has $(postgres --version). Correct postgres_image."
   elif [[ -z ${AWX_GITOPS_UPGRADE:-} && $host != "$service" && $host =~ ^${service%-*}(-[0-9]+)?$ ]]; then
     refuse "Refusing to start an empty database: its Secret says that the data is in $host. Set" \
       "gitops.database.version back, or set upgrade_from to copy the data. If that data is gone, set the" \
@@ -41,20 +53,33 @@ if [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ] && [ ! -e /var/lib/pgsql/data/PG_VERS
   touch "$unfinished" || refuse "$not_ours"
 fi
 
+# An upgrade's copy is current only while the old server has stayed read-only; upgrade_guard.py asks both servers.
+if [ "${AWX_GITOPS_UPGRADE:-}" = old ]; then
+  [ -s "$frozen" ] || random >"$frozen"
+  set -- -c "awx_gitops.freeze=$(<"$frozen")" "$@"
+else
+  rm -f "$frozen"
+  [ -z "${AWX_GITOPS_OLD_SERVER:-}" ] || set -- -c "awx_gitops.old_server=$AWX_GITOPS_OLD_SERVER" "$@"
+fi
+
 username=$(tr -d '\n' <"$secret/username")
 database=$(tr -d '\n' <"$secret/database")
 
-if [ "$flavour" = sclorg ]; then
+if [ "$family" = sclorg ]; then
   # sclorg would put the password in psql's arguments. It gets a throwaway, and postgres-password.sh, mounted in
   # place of its hook, sets the real one.
-  POSTGRESQL_PASSWORD=$(head -c 16 /dev/urandom | od -An -tx1 | tr -d ' \n')
+  POSTGRESQL_PASSWORD=$(random)
   export POSTGRESQL_USER=$username POSTGRESQL_DATABASE=$database POSTGRESQL_PASSWORD
+  export POSTGRESQL_MAX_CONNECTIONS=${POSTGRESQL_MAX_CONNECTIONS:-${AWX_GITOPS_MAX_CONNECTIONS:-100}}
   exec run-postgresql "$@"
 fi
 
 export POSTGRES_USER=$username POSTGRES_DB=$database POSTGRES_PASSWORD_FILE=$secret/password
-# The official script has no hook for later starts. This one, beside it, only prepares the data.
-docker-ensure-initdb.sh
-tr '\n' ' ' <"$here/postgres-password.sql" | postgres --single -c exit_on_error=on template1 >/dev/null
+# This only prepares the data, since `postgres` in that folder is postgres-single-user.sh.
+PATH=$here/bin:$PATH docker-entrypoint.sh postgres
 rm -f "$unfinished"
+# Ours is a default: it gives way to a value from the user's own configuration file, or from ALTER SYSTEM.
+if [ -n "${AWX_GITOPS_MAX_CONNECTIONS:-}" ] && [ "$(postgres -C max_connections "$@")" = 100 ]; then
+  set -- -c "max_connections=$AWX_GITOPS_MAX_CONNECTIONS" "$@"
+fi
 exec docker-entrypoint.sh postgres "$@"
