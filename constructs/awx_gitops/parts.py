@@ -58,14 +58,19 @@ class StackObject(cdk8s.ApiObject):
     def to_json(self) -> Any:
         return self._finished(self)
 
-    def _edited(self, resolvers: Sequence[cdk8s.IResolver] = (), whole: bool = True) -> Json:
-        """The draft with all that was done to it from Python. Raises SpecError."""
-        found: Json = _resolved(self._draft, [], self, resolvers) if resolvers else self._draft
+    def _with_metadata_from_node(self, found: Json) -> Json:
+        """There are the chart's labels, and whatever was added through `metadata`."""
         metadata = dict(found["metadata"])
         for key, value in super().to_json()["metadata"].items():
             if key not in ("name", "namespace"):
                 metadata[key] = metadata.get(key, {}) | value if isinstance(value, dict) else value
-        found = found | {"metadata": metadata}
+        return found | {"metadata": metadata}
+
+    def _edited(self, resolvers: Sequence[cdk8s.IResolver] = (), *, whole: bool = True, ask_node: bool = True) -> Json:
+        """The draft with all that was done to it from Python. Raises SpecError."""
+        found: Json = _resolved(self._draft, [], self, resolvers) if resolvers else self._draft
+        if ask_node:
+            found = self._with_metadata_from_node(found)
         if not self._patches and found == self._draft:
             return self._draft
         try:

@@ -66,8 +66,11 @@ class Tree:
         amended, source = self._amended.get(theirs, (None, found))
         return source if found == amended else found
 
-    def finish(self) -> Components:
-        """The output of each component that has any. Raises SpecError."""
+    def finish(self, ask_node: bool = True) -> Components:
+        """The output of each component that has any. Raises SpecError.
+
+        A caller that made the chart and changed no metadata can spare a call into Node for each object.
+        """
         stack = replace(self.built.stack, report=Report(warnings=self.warnings))
         resolvers = [each for each in self.app.resolvers if not isinstance(each, _BUILT_IN_RESOLVERS)]
         below = (child for top in (self.root, *self.elsewhere) for child in top.node.find_all())
@@ -83,7 +86,7 @@ class Tree:
                 if not isinstance(child, StackObject):
                     draft = added(stack, component, sources[child], Location(child.node.path))
                 elif child in present or self._output.get(child, {}) is None:
-                    draft = child._edited(resolvers)
+                    draft = child._edited(resolvers, ask_node=ask_node)
                 else:
                     check_removal(child._draft)
                     continue
