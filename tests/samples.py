@@ -29,6 +29,7 @@ VALUES = {
     "old_postgres_configuration_secret": "old-db",
     "pg_dump_suffix": "--no-comments",
     "host_aliases": [{"ip": "192.0.2.1", "hostnames": ["git"]}],
+    "postgres_extra_args": ["-c", "work_mem=7MB"],
     "redis_capabilities": ["CHOWN"],
     "service_type": "NodePort",
     "nodeport_port": 30007,

@@ -285,3 +285,12 @@ def test_delivery_objects_go_in_the_chart_of_the_users_choice(app, chart):
 def test_twins_in_two_charts_are_only_warned_of(app, chart):
     first, second = Awx(chart, "awx"), Awx(Chart(app, "other-cluster"), "awx")
     assert not first.warnings and "different clusters" in second.warnings[0]
+
+
+def test_a_named_cluster_settles_it(app):
+    def place(chart, cluster):
+        return Awx(Chart(app, chart), "awx", spec=AwxSpec(gitops={"cluster": cluster}))
+
+    assert place("a", "east").warnings == place("b", "west").warnings == []
+    with pytest.raises(SpecError, match="a/awx is also named awx"):
+        place("c", "east")

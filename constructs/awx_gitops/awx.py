@@ -112,12 +112,15 @@ class Awx(constructs.Construct):
     def _refuse_twins(self, others: list["Awx"]) -> None:
         stack = self._stack
         for other in others:
-            if (other._stack.name, other._stack.namespace) == (stack.name, stack.namespace):
-                message = f"{other.node.path} is also named {stack.name} in the namespace {stack.namespace}; rename one"
-                if other._chart is self._chart:
-                    raise SpecError([Problem(message)])
-                # Charts are often for different clusters.
-                stack.report.warnings.append(Problem(f"{message}, unless the two are for different clusters"))
+            if (other._stack.name, other._stack.namespace) != (stack.name, stack.namespace):
+                continue
+            message = f"{other.node.path} is also named {stack.name} in the namespace {stack.namespace}; rename one"
+            clusters = {stack.spec.gitops.cluster, other._stack.spec.gitops.cluster}
+            if other._chart is self._chart or (len(clusters) == 1 and None not in clusters):
+                raise SpecError([Problem(message)])
+            if None in clusters:  # Charts are often for different clusters.
+                remedy = "or set gitops.cluster in both if they are for different clusters"
+                stack.report.warnings.append(Problem(f"{message}, {remedy}"))
 
     @property
     def warnings(self) -> list[str]:

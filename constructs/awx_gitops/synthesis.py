@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from .clashes import compare_stacks
 from .delivery.output import Files, write_output
 from .finishing import Built, prepare
 from .problems import Problem, SpecError
@@ -28,8 +29,10 @@ def build_stacks(paths: Sequence[Path], warn: Callable[[Problem], None] = _print
             warnings += stack.report.warnings
         except SpecError as error:
             errors += error.problems
-    if errors:
+    between = compare_stacks(built)
+    if errors := errors + between.errors:
         raise SpecError(errors)
+    warnings += between.warnings
     # One in _defaults.yaml comes up for every stack.
     for warning in sorted(dict.fromkeys(warnings), key=lambda problem: problem.location):
         warn(warning)

@@ -87,6 +87,7 @@ DIFFERENCES = {
         "* StatefulSet/* container postgres env POSTGRES*",
         "* StatefulSet/* container postgres command",
     ],
+    "The database's healer": ["* */N-postgres-healer exists"],
     "Imports": ["old-db settings DATABASES", "old-db * env PGPASSWORD_OLD"],
     "Every pod": [
         "scheduling* Job/N-setup priorityClassName",

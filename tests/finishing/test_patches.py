@@ -21,7 +21,21 @@ def patched(kind, path, value=None, op="add", name="*"):
 
 def test_a_patch_reaches_every_match():
     result = patched("Deployment", "/spec/minReadySeconds", 9)
-    assert [found["spec"]["minReadySeconds"] for found in result.all("Deployment")] == [9, 9]
+    assert [found["spec"]["minReadySeconds"] for found in result.all("Deployment")] == [9, 9, 9]
+
+
+@pytest.mark.parametrize("path", ["containers/1/workingDir", "containers/0/workingDir", "initContainers/-"])
+def test_a_patch_that_was_written_for_web_and_task_passes_the_healer_over(path):
+    value = {"name": "mine", "image": "busybox:1"} if path.endswith("-") else "/mine"
+    result = patched("Deployment", f"/spec/template/spec/{path}", value)
+    assert [name for name, pod in result.pods().items() if "mine" in str(pod["spec"])][-2:] == ["awx-web", "awx-task"]
+    assert result.pods()["awx-postgres-healer"] == from_spec().pods()["awx-postgres-healer"]
+    assert result.warned("patches[0].target", "Deployment awx-postgres-healer, which is passed over")
+
+
+def test_a_patch_can_mark_an_object_as_retained():
+    service = patched("Service", "/metadata/labels/awx-gitops~1retain", "true", name="awx-service")
+    assert "Prune=false" in str(service.get("Service", "awx-service")["metadata"]["annotations"])
 
 
 def test_a_patched_job_gets_a_new_name():
@@ -43,7 +57,10 @@ def test_a_patched_config_file_restarts_its_pod():
     ("patch", "words"),
     [
         (("Deploymnt", "/spec/paused", True), "matches nothing; did you mean Deployment?"),
-        (("Deployment", "/spec/paused", True, "add", "web"), "matches nothing; the stack has awx-task, awx-web"),
+        (
+            ("Deployment", "/spec/paused", True, "add", "web"),
+            "matches nothing; the stack has awx-postgres-healer, awx-task, awx-web",
+        ),
         (("Secret", "/stringData/nothing", None, "remove"), "cannot be applied"),
         (("Secret", "/stringData/secret_key", "other", "test"), "cannot be applied"),
         (("Service", "/spec/prots", []), "did you mean ports?"),
@@ -83,6 +100,7 @@ def test_patches_reach_the_application_and_the_kustomization():
     ("kind", "path", "value", "words"),
     [
         ("Application", "/metadata/finalizers", [], "keep its finalizer"),
+        ("Application", "/spec/syncPolicy/syncOptions/-", "Replace=true", "Replace=true"),
         ("Kustomization", "/spec/prune", False, "keep it pruning"),
         ("Kustomization", "/spec/force", True, "remove force"),
         ("Namespace", "/metadata/annotations", {}, "the data with it"),

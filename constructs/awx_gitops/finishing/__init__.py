@@ -9,6 +9,8 @@ from typing import NamedTuple
 from ..components import Components, components, in_cluster, is_given, objects_of
 from ..objects.identity import describe, identity
 from ..objects.scalars import plain
+from ..objects.sharing import USES, used_objects
+from ..pods.programs import roster_name
 from ..problems import Json
 from ..spec.resolving.acceptance import check_accepted
 from ..spec.stack import Stack
@@ -54,8 +56,11 @@ def _check_together(stack: Stack, objects: list[Json]) -> None:
 def finish(stack: Stack, drafts: Components) -> Finished:
     """Raises SpecError with all of the stack's problems."""
     copies: Components = plain(drafts)
-    _check_together(stack, objects_of(in_cluster(copies)))
+    everything = objects_of(in_cluster(copies))
+    _check_together(stack, everything)
     stack.report.raise_errors()
+    roster = next(found for found in copies["programs"] if found["metadata"]["name"] == roster_name(stack))
+    roster["metadata"].setdefault("annotations", {})[USES] = used_objects(everything)
     finished: Finished = {
         name: [*map(idled, objects)] if stack.spec.idle_deployment and not is_given(name) else [*objects]
         for name, objects in copies.items()

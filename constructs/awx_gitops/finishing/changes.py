@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterable, Iterator
 
 from ..objects.identity import describe
+from ..objects.retention import is_retained, protect
 from ..objects.scalars import plain
 from ..objects.schemas import conform_object
 from ..objects.secrets import is_encrypted
@@ -78,6 +79,8 @@ def checked(before: Json, after: Json, *, delivers: bool = False, whole: bool = 
     if not _is_same_object(before, after):
         raise _refusal([f"changes which object {describe(before)} is, and others refer to it; remove that"])
     after = conformed(after)
+    if is_retained(after) and not is_retained(before):
+        protect(after["metadata"])
     if delivers:
         broken = list(broken_delivery(after, before))
     else:

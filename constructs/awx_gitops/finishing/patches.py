@@ -1,12 +1,18 @@
 """Applies `gitops.patches`."""
 
+import re
 from fnmatch import fnmatchcase
 
 from ..components import DELIVERY, Components
+from ..objects.identity import describe
 from ..objects.schemas import nearest
 from ..problems import SpecError
 from ..spec.stack import Stack
 from .changes import checked, patched
+
+# The first release lacked these, so a patch for `*` may have been written with only the other objects in mind.
+_HELPERS = ("postgres-healer", "tidy", "jobs")
+_BY_POSITION = re.compile(r"/[0-9]+(/|$)")
 
 
 def apply_patches(stack: Stack, drafts: Components) -> None:
@@ -22,10 +28,18 @@ def apply_patches(stack: Stack, drafts: Components) -> None:
             stack.error((*where, "target"), f"matches nothing; {hint}")
         operations = [operation.step() for operation in patch.patch]
         for found, delivers in matches:
+            name = found["metadata"]["name"]
+            by_the_way = name != target.name and name.removeprefix(f"{stack.name}-") in _HELPERS
             try:
+                if by_the_way and any(_BY_POSITION.search(operation["path"]) for operation in operations):
+                    raise SpecError([])
                 result = checked(found, patched(found, operations), delivers=delivers)
             except SpecError as error:
-                stack.report.place(stack.source, ("spec", *where, "patch"), error)
+                if by_the_way:
+                    message = f"does not fit {describe(found)}, which is passed over; to patch that, give its full name"
+                    stack.warn((*where, "target"), message)
+                else:
+                    stack.report.place(stack.source, ("spec", *where, "patch"), error)
             else:
                 found.clear()
                 found.update(result)

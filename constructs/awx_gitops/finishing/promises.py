@@ -1,11 +1,12 @@
-"""The three promises, as checks on finished objects. Whatever a patch or the user's own objects say, they hold."""
+"""The promises, as checks on finished objects. Whatever a patch or the user's own objects say, they hold."""
 
 from collections.abc import Iterator
 
 from ..objects.names import ARGO_OPTIONS, FLUX, INSTANCE_LABEL, NAME_LABEL, RETAIN_LABEL, SEALED
 from ..objects.retention import is_retained
-from ..objects.secrets import keys_of
+from ..objects.secrets import keys_of, secret_kind
 from ..problems import Json
+from ..spec.fields.delivery import HARMFUL_SYNC_OPTIONS
 
 _HOOK = "argocd.argoproj.io/hook"
 _ORDERING = (_HOOK, "argocd.argoproj.io/sync-wave", "helm.sh/hook")
@@ -23,7 +24,7 @@ def _argo_options(metadata: Json) -> set[str]:
 
 
 def _outlives(found: Json) -> Iterator[str]:
-    metadata, kind = found["metadata"], found["kind"]
+    metadata, kind = found["metadata"], secret_kind(found)
     annotations, options = _at(metadata, "annotations"), _argo_options(metadata)
     protected = {"Prune=false", "Delete=false"} <= options and annotations.get(f"{FLUX}/prune") == "disabled"
     if not protected or options & {"Prune=true", "Delete=true"} or RETAIN_LABEL not in _at(metadata, "labels"):
@@ -34,7 +35,7 @@ def _outlives(found: Json) -> Iterator[str]:
         or annotations.keys() & {_HOOK, "helm.sh/hook"}
     ):
         yield "could be deleted and made again; remove its force, replace or hook annotation"
-    if (found["apiVersion"], kind) == ("v1", "Secret") and not keys_of(found):
+    if kind == "Secret" and not keys_of(found):
         yield "has no data, and would wipe the live Secret; give it its data"
     target = _at(found, "spec", "target")
     if kind == "ExternalSecret" and (
@@ -84,6 +85,9 @@ def broken_delivery(found: Json, original: Json) -> Iterator[str]:
     metadata, before = found["metadata"], original["metadata"]
     if before.get("finalizers") and not any("resources-finalizer" in name for name in metadata.get("finalizers", ())):
         yield "would leave the workloads behind when it is deleted; keep its finalizer"
+    for option in _at(found, "spec", "syncPolicy").get("syncOptions") or ():
+        if reason := HARMFUL_SYNC_OPTIONS.get(str(option)):
+            yield f"has the sync option {option}: {reason}; remove it"
     if found["kind"] == "Kustomization":
         if _at(found, "spec").get("prune") is not True or found["spec"].get("deletionPolicy") == "Orphan":
             yield "would leave the workloads behind when it is deleted; keep it pruning"

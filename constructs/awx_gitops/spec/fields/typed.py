@@ -41,7 +41,13 @@ class ArgoCdFields(TypedDict, total=False):
     namespace: str | None
     project: str | None
     server: str | None
+    destination_name: str | None
+    auto_sync: bool | None
     server_side_apply: bool | None
+    sync_options: list[str] | None
+    retry_refresh: bool | None
+    labels: dict[str, str] | None
+    annotations: dict[str, str] | None
 
 
 class ReferenceFields(TypedDict, total=False):
@@ -55,12 +61,15 @@ class FluxFields(TypedDict, total=False):
     path: str | None
     name: str | None
     namespace: str | None
+    create_namespace: bool | None
     interval: str | None
     timeout: str | None
     depends_on: list[str] | None
     decryption_secret: str | None
     substitute: dict[str, str] | None
     substitute_from: list[ReferenceFields] | None
+    labels: dict[str, str] | None
+    annotations: dict[str, str] | None
 
 
 class JobPodsFields(TypedDict, total=False):
@@ -181,6 +190,7 @@ class PatchFields(TypedDict, total=False):
 
 
 class GitopsFields(TypedDict, total=False):
+    cluster: str | None
     argocd: ArgoCdFields | bool | None
     flux: FluxFields | bool | None
     job_pods: JobPodsFields | bool | None
