@@ -20,6 +20,7 @@ spec:
     requests: {cpu: 500m, memory: 2Gi}
     limits: {memory: 4Gi}
   gitops:
+    cluster: production
     flux: true
     database:
       mode: statefulset

@@ -8,11 +8,12 @@ from ..objects.manifests import compact, manifest, selector, version_label
 from ..problems import Json
 from ..runtime.options.awx import GATE, Gate
 from ..spec.stack import Stack
-from .availability import keep_together, spread
+from .availability import spread
 from .django import CERTIFICATE_FOLDER, DJANGO_SECRETS, LDAP_CA_FILE, config_file, django_mounts
 from .pod import Pod, env_list, field_env
 from .programs import run_program
 from .projects import prepare_projects, projects_mount
+from .shared_node import keep_together
 from .volumes import SECRETS_FOLDER, Mount, empty_dir, role_volume, secret_volume
 
 RECEPTOR = "/etc/receptor"
