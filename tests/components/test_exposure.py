@@ -1,6 +1,8 @@
 """Certificates, routes and monitoring."""
 
-from support import from_spec
+import pytest
+
+from support import from_spec, secret
 
 
 def test_a_certificate_for_each_secret():
@@ -43,3 +45,15 @@ def test_monitoring():
     assert scraped == ["awx-service"] and endpoint["basicAuth"]["password"] == {"name": "auditor", "key": "password"}
     (group,) = result.get("PrometheusRule")["spec"]["groups"]
     assert [rule["alert"] for rule in group["rules"]] == ["AwxSetupStuck", "AwxBackupStale"]
+
+
+def test_a_secret_that_cert_manager_would_overwrite_gets_a_warning():
+    spec = {"ingress_type": "Ingress", "hostname": "a.example.com", "gitops": {"certificate": {"issuer": "ca"}}}
+    assert from_spec(spec, secret("awx-tls", **{"tls.crt": "c", "tls.key": "k"})).warned("overwrite the Secret awx-tls")
+    assert not from_spec(spec, secret("other", key="k")).warned("overwrite")
+
+
+@pytest.mark.parametrize(("interval", "valid"), [("1m30s", True), ("30s1m", False), ("1m1m", False), ("0s", False)])
+def test_the_scrape_interval_is_one_that_prometheus_takes(interval, valid):
+    result = from_spec({"gitops": {"monitoring": {"credentials_secret": "auditor", "interval": interval}}})
+    assert result.refused("interval", "1m30s") != valid

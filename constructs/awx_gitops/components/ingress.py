@@ -1,6 +1,7 @@
 """The ways in from outside: Ingress, Route and HTTPRoute, and their certificates."""
 
 from ..objects.manifests import compact, grant, manifest, rule
+from ..objects.secrets import produced_name
 from ..problems import Json
 from ..spec.stack import Stack
 from .config.nginx import request_timeout, websocket_paths
@@ -117,6 +118,12 @@ def _certificates(stack: Stack) -> list[Json]:
     hosts_of: dict[str, list[str]] = {}
     for host, secret in stack.public_hosts.items():
         hosts_of.setdefault(str(secret), []).append(host)
+    for document in stack.extras:
+        if (given := produced_name(document.data)) in hosts_of:
+            stack.warn(
+                "gitops.certificate",
+                f"cert-manager will overwrite the Secret {given}, which the stack's files also give; remove it there",
+            )
     issuer = {"group": "cert-manager.io", "kind": options.issuer_kind, "name": options.issuer}
     return [
         manifest(

@@ -3,7 +3,10 @@
 from typing import Annotated
 
 from .model import Model
-from .types import Count, Duration, Flag, Host, Labels, Name, OneOf, Positive, ShortName, option
+from .types import Count, Flag, Host, Labels, Name, OneOf, Positive, ShortName, Text, matching, option
+
+# Prometheus takes each unit once, the largest first.
+Interval = Annotated[Text, matching(r"(?=.*[1-9])(?:\d+h)?(?:\d+m)?(?:\d+s)?", "a duration such as 30s or 1m30s")]
 
 
 class HttpRoute(Model):
@@ -34,7 +37,7 @@ class Monitoring(Model):
     credentials_secret: Name = option(
         ..., "The Secret with the `username` and `password` of an AWX system auditor, which Prometheus logs in as."
     )
-    interval: Duration = option("60s", "How often Prometheus reads AWX's metrics.")
+    interval: Interval = option("60s", "How often Prometheus reads AWX's metrics.")
     labels: Labels = option(
         {}, "Labels for the ServiceMonitor and the PrometheusRule, so that your Prometheus selects them."
     )
