@@ -1,4 +1,4 @@
-# Everything is installed inside this folder: .cache/, .venv/ and node_modules/.
+# The tool is installed inside this folder, in .cache/, .venv/ and node_modules/. The tests' programs go in ~/.cache.
 PYTHON ?= python3
 PIPENV_VERSION := 2026.14.2
 
@@ -16,8 +16,12 @@ synth: setup
 	node_modules/.bin/cdk8s synth --no-check-upgrade --output .cache/synth >/dev/null
 	.venv/bin/python -m awx_gitops.delivery.output .cache/synth dist
 
+# Some tests call real programs, such as kustomize. The programs of runtime/ must also work on the oldest Python.
+test: SHELL := bash
 test: setup
-	.venv/bin/pytest -n 2
+	tests/cluster/install.sh --tools
+	. tests/cluster/env.sh && .venv/bin/pytest -n 2
+	. tests/cluster/env.sh && PYTHONPATH=constructs "$$OLDEST_PYTHON/bin/python" -m pytest -q tests/runtime
 
 test-cluster: setup
 	tests/cluster/run.sh

@@ -1,4 +1,4 @@
-"""Keys for the real sops, and the commands of the page on Secrets."""
+"""Keys for the real sops, and the commands of the page on rotating Secrets."""
 
 import base64
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 from harness.cluster import run
 
-PAGE = Path(__file__).parents[2] / "docs/secrets.md"
+PAGE = Path(__file__).parents[2] / "docs/rotating-secrets.md"
 
 
 class AgeKey:

@@ -104,7 +104,7 @@ def test_what_is_shared_reaches_every_pod():
     mesh = {"apiVersion": "awx.ansible.com/v1alpha1", "kind": "AWXMeshIngress", "metadata": {"name": "hop"}}
     mesh["spec"] = {"deployment_name": "awx", "external_hostname": "m.example.com"}
     pods = from_spec(spec, mesh, labels={"team": "a"}).pods()
-    assert len(pods) >= 10
+    assert len(pods) == 10
     for name, template in pods.items():
         pod = template["spec"]
         assert template["metadata"]["labels"]["team"] == "a" and len(pod["imagePullSecrets"]) == 2

@@ -4,7 +4,7 @@ from .findings import Findings, Hazard, Note
 from .installed import Installed
 from .values import mounted_value, own_assignments
 
-_SAME_KEY = "go on only if it is the same key, or if you follow the rotation in docs/secrets.md"
+_SAME_KEY = "go on only if it is the same key, or if you follow the rotation in docs/rotating-secrets.md"
 
 
 def secret_key(old: Installed, new: Installed) -> Findings:
