@@ -63,14 +63,8 @@ def test_a_backup_may_read_just_the_secrets_that_it_saves():
     result = from_spec({"ingress_hosts": hosts, "ldap_password_secret": "ldap", "gitops": {"backup": True}})
     saved = config(result, "awx-backup", "backup")["saved"]
     assert (saved["secret/tls"], saved["ldap"], saved["secret-key"]) == ("tls", "ldap", "awx-secret-key")
-    (rule,) = result.get("Role", "awx-backup")["rules"]
+    (rule,) = (rule for rule in result.get("Role", "awx-backup")["rules"] if rule["resources"] == ["secrets"])
     assert (rule["verbs"], rule["resourceNames"]) == (["get"], sorted(saved.values()))
-
-
-def test_projects_on_one_node_draw_the_backup_there():
-    result = from_spec({**PROJECTS, "gitops": {"backup": {"projects": True}}})
-    assert "podAffinity" in result.pod("awx-backup")["affinity"]
-    assert "affinity" not in from_spec({**PROJECTS, "gitops": {"backup": True}}).pod("awx-backup")
 
 
 def test_only_volume_init_runs_as_root():
@@ -90,7 +84,7 @@ def test_the_longest_names_fit_and_stay_apart():
     others = [resource("AWXBackup", "b" * 100 + end, name) for end in "xy"] + [resource("AWXRestore", "r" * 99, name)]
     options = {"backup": {"before_migration": True}, "database": {"upgrade_from": 13}}
     names = [job["metadata"]["name"] for job in from_spec({"gitops": options}, *others, name=name).all("Job")]
-    assert len(set(names)) == 8 and max(map(len, names)) == 63
+    assert len(set(names)) == len(names) >= 9 and max(map(len, names)) == 63
 
 
 def test_every_field_of_an_awxbackup_reaches_its_job():
@@ -257,3 +251,109 @@ def test_input_restore_from_directory():
         beside_an_awx("restore-from-directory.yaml", "site"), "site-restore-awxrestore-20240115", "restore"
     )
     assert (options["claim"], options["backup"]) == ("backups", "tower-openshift-backup-2024-01-15-10:20:30")
+
+
+def test_input_safety_backup_races_restore():
+    result = from_file(INPUTS / "changes/safety-backup-races-restore.yaml")
+    backup, restore = config(result, "awx-backup-safety", "backup"), config(result, "awx-restore-back", "restore")
+    assert restore["after"] == [backup["record"]] and backup["restore_record"] == restore["record"]
+    assert restore["safety"]["s3"] == config(result, "awx-backup", "backup")["s3"]
+
+
+@pytest.mark.parametrize(
+    ("backup", "others", "spec", "where"),
+    [
+        (True, [], {}, ("awx-backup-claim", "/backups")),
+        ({"claim": "mine"}, [], {"backup_pvc": "theirs"}, ("mine", "/safety-backups")),
+        (True, [BUCKET], {"gitops": {"s3": S3}}, ("awx-backup-claim", "/safety-backups")),
+        (False, [resource("AWXBackup", backup_pvc="once")], {"backup_name": "one"}, ("once", "/backups")),
+        (False, [], {"backup_dir": "old"}, ("awx-backup-claim", "/backups")),
+    ],
+)
+def test_a_safety_backup_goes_to_a_claim_of_the_stacks_own(backup, others, spec, where):
+    restore = resource("AWXRestore", force_drop_db=True, **spec)
+    result = from_spec({"gitops": {"backup": backup, "backup_volume_init": True}}, restore, *others)
+    safety = config(result, "awx-restore-one", "restore")["safety"]
+    assert (safety["claim"], safety["folder"]) == where and not result.warned("no safety backup")
+    mounts = {
+        each["mountPath"]: each["name"] for each in result.container("awx-restore-one", "restore")["volumeMounts"]
+    }
+    volume = {"name": mounts[where[1]], "persistentVolumeClaim": {"claimName": where[0]}}
+    assert volume in result.pod("awx-restore-one")["volumes"]
+
+
+def test_a_safety_backup_in_s3_is_within_the_restores_reach():
+    result = with_backup(BUCKET, resource("AWXRestore", backup_pvc="old", force_drop_db=True), s3=S3)
+    assert result.pods()["awx-restore-one"]["metadata"]["labels"]["awx-gitops/role"] == "transfer"
+    assert "init-restic" in init_names(result, "awx-restore-one")
+    assert any("bucket" in rule.get("resourceNames", ()) for rule in result.get("Role", "awx-restore")["rules"])
+
+
+@pytest.mark.parametrize("skip", [False, True])
+def test_a_forced_restore_with_no_safety_backup_is_chosen_or_warned_of(skip):
+    restore = resource("AWXRestore", backup_pvc="theirs", force_drop_db=True, gitops={"skip_safety_backup": skip})
+    result = from_spec({"gitops": {"backup": skip}}, restore)
+    assert config(result, "awx-restore-one", "restore")["safety"] is None
+    assert result.warned("force_drop_db", "no safety backup") != skip
+
+
+def test_the_accounts_that_use_a_bucket_get_its_identity():
+    def role(name):
+        return S3 | {"prefix": name, "service_account_annotations": {"eks.amazonaws.com/role-arn": f"arn:aws:/{name}"}}
+
+    def accounts(result):
+        found = {each["metadata"]["name"]: each["metadata"].get("annotations") for each in result.all("ServiceAccount")}
+        return {name: each["eks.amazonaws.com/role-arn"] for name, each in found.items() if each}
+
+    result = with_backup(BUCKET, resource("AWXRestore"), s3=role("own"))
+    assert accounts(result) == {"awx-backup": "arn:aws:/own", "awx-restore": "arn:aws:/own"}
+    result = with_backup(BUCKET, resource("AWXRestore", force_drop_db=True, gitops={"s3": role("b")}), s3=role("own"))
+    assert accounts(result) == {"awx-backup": "arn:aws:/own", "awx-restore": "arn:aws:/b"}
+    assert result.warned("one identity") and init_names(result, "awx-restore-one") == ["init-restic"]
+
+
+def test_input_external_postgres_17():
+    result = from_file(INPUTS / "cases/external-postgres-17.yaml")
+    assert result.container("awx-backup", "postgres-tools")["image"] == "docker.io/library/postgres:17"
+
+
+def test_the_tidy_job_runs_again_when_any_job_comes_or_goes():
+    stacks = [from_spec(), from_spec({}, resource("AWXBackup")), from_spec({"admin_email": "a@example.com"})]
+    names = [each.get("Job", "awx-tidy")["metadata"]["name"] for each in (*stacks, from_spec({"replicas": 3}))]
+    assert len(set(names)) == 3 and names[0] == names[3]
+
+
+@pytest.mark.parametrize("projects", [{}, PROJECTS])
+@pytest.mark.parametrize("backup", [{}, {"projects": True}, {"s3": S3}])
+@pytest.mark.parametrize("restore", [None, {}, {"backup_pvc": "old"}])
+def test_all_pods_that_mount_a_claim_seek_each_other(projects, backup, restore):
+    others = [] if restore is None else [resource("AWXRestore", force_drop_db=True, **restore)]
+    options = backup | {"before_migration": True, "projects": bool(projects) and "projects" in backup}
+    result = from_spec({**projects, "gitops": {"backup": options}}, BUCKET, resource("AWXBackup"), *others)
+    groups = {}
+    for template in result.pods().values():
+        for claim in filter(None, (volume.get("persistentVolumeClaim") for volume in template["spec"]["volumes"])):
+            (term,) = template["spec"]["affinity"]["podAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
+            ((label, group),) = term["labelSelector"]["matchLabels"].items()
+            assert template["metadata"]["labels"][label] == group
+            assert groups.setdefault(claim["claimName"], group) == group
+    assert "awx-backup-claim" in groups
+    if projects and restore is None and "projects" not in backup:
+        assert groups["awx-backup-claim"] != groups["awx-projects-claim"], "They may be in different zones."
+
+
+def test_the_jobs_beside_a_restore_get_a_node_that_suits_them_all():
+    others = [
+        resource("AWXBackup", db_management_pod_node_selector="disk: big"),
+        resource("AWXRestore", db_management_pod_node_selector="zone: a"),
+    ]
+    result = with_backup(*others, before_migration=True)
+    for name in ("backup-one", "restore-one", "premigration"):
+        assert result.pod(f"awx-{name}")["nodeSelector"] == {"disk": "big", "zone": "a"}
+    others[0]["spec"]["db_management_pod_node_selector"] = "zone: b"
+    assert with_backup(*others).warned("node selectors disagree")
+
+
+def test_input_restore_and_premigration_share_a_claim():
+    result = from_file(INPUTS / "changes/restore-and-premigration-share-a-claim.yaml")
+    assert result.pod("awx-premigration")["affinity"] == result.pod("awx-restore-back")["affinity"]

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from awx_gitops.runtime import archive, processes
+from awx_gitops.runtime import archive, choosing, preflight, processes, restic_store
 from awx_gitops.runtime.archive import DUMP, MANIFEST, Entry
 from awx_gitops.runtime.claim_store import ClaimStore
 from awx_gitops.runtime.processes import Failure, drain, local
@@ -87,15 +87,89 @@ def test_retention_spares_other_installs_and_reasons_and_the_new_backup():
     assert archive.expired([*others, new, from_a_fast_clock], new, {"last": 1}) == [from_a_fast_clock]
 
 
+def restorable(*entries, stack="awx/awx", site=None):
+    return choosing.newest(entries, stack, site)
+
+
 def test_the_newest_backup_is_chosen_only_within_one_history():
-    old, restored, empty = entry(9), entry(5, install="b"), entry(1, install="c", lineage="c")
-    assert archive.choose([restored, old, entry(0, stack="test/awx")], "awx/awx", None) == restored
-    assert archive.choose([restored, old], "new/name", None) == restored
-    with pytest.raises(Refusal, match=f"{restored.id}.*{empty.id}"):
-        archive.choose([old, restored, empty], "awx/awx", None)
-    assert archive.choose([entry(3, name="x"), empty], "awx/awx", "x") == entry(3, name="x")
+    old, in_place, empty = entry(9), entry(5, install="b", site="a"), entry(1, install="c", lineage="c")
+    assert restorable(in_place, old, entry(0, stack="test/awx", site="t")) == in_place
+    assert restorable(in_place, old, stack="new/name") == in_place
+    for site in (None, "a", "c"):
+        with pytest.raises(Refusal, match=f"(?=.*{in_place.id}).*{empty.id}"):
+            restorable(old, in_place, empty, site=site)
+    with pytest.raises(Waiting, match="no backup to restore"):
+        restorable()
+
+
+def test_the_newest_backup_is_never_a_safety_backup():
+    safety = [entry(2, reason="named", name="x", before="back"), entry(1, reason="restore", before="back")]
+    assert restorable(entry(9), *safety, site="a") == entry(9)
+    with pytest.raises(Refusal, match=f"only safety backups.*{safety[1].id}"):
+        restorable(*safety)
+
+
+@pytest.mark.parametrize("facts", [{"site": "d", "copied_from": "a"}, {}], ids=["now", "as first released"])
+def test_a_drills_backup_is_never_taken_for_the_originals(facts):
+    original, drill = entry(9), entry(5, install="d", **facts)
+    with pytest.raises(Refusal, match=f"{original.id}.*{drill.id}"):
+        restorable(original, drill)
+    if facts:
+        assert restorable(original, drill, site="a") == original
+        with pytest.raises(Refusal, match="a copy of this database"):
+            restorable(drill, site="a")
+    else:
+        with pytest.raises(Refusal, match=f"{original.id} [^;]*of this database"):
+            restorable(original, drill, site="a")
+
+
+@pytest.mark.parametrize("stack", ["awx/awx", "test/copy"])
+def test_a_copy_takes_its_own_backup_only_if_the_original_has_ended(stack):
+    copy = [entry(hours, stack=stack, install="d", site="d", copied_from="a") for hours in (5, 1)]
+    assert restorable(entry(9), *copy, stack=stack, site="d") == copy[1]
+    with pytest.raises(Refusal, match="several installs"):
+        restorable(entry(9), entry(3), *copy, stack=stack, site="d")
+
+
+def test_a_name_stands_for_a_backup_only_if_it_was_used_once():
+    first, second = entry(3, name="x"), entry(1, name="x")
+    assert choosing.named([first, entry(2), entry(0, name="x", stack="test/awx")], "awx/awx", "x") == first
+    with pytest.raises(Refusal, match=f"{first.id}.*{second.id}"):
+        choosing.named([first, second], "awx/awx", "x")
     with pytest.raises(Waiting, match="no backup of an AWXBackup y"):
-        archive.choose([old], "awx/awx", "y")
+        choosing.named([first], "awx/awx", "y")
+
+
+def test_an_amended_backup_stays_sound(store):
+    backup = write_backup(store, clean_on_delete="true")
+    store.amend(backup, clean_on_delete="")
+    assert store.entries() == [Entry.of(backup, ABOUT)]
+    assert not (store.root / backup / MANIFEST).stat().st_mode & 0o007
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["{}\t{}\t{}\t2024-01-15 10:20:30+00", "INSERT INTO public.django_migrations VALUES ({}, '{}', '{}', '2024');"],
+)
+def test_a_dumps_schema_is_the_newest_migration_of_each_app(row, monkeypatch):
+    rows = [(7, "main", "0195_EE_permissions"), (8, "main", "0002_squashed"), (10, "social_django", "0002_add-name")]
+    script = "\n".join(row.format(*each) for each in rows).encode()
+    monkeypatch.setattr(preflight, "postgres_tool", lambda *_, **__: [script])
+    assert preflight.schema_of(iter(())) == {"main": "0195_EE_permissions", "social_django": "0002_add-name"}
+
+
+def test_a_shortage_reads_the_same_while_the_free_space_drifts():
+    (message,) = {str(preflight.shortage("it", 2_345_000_000, "the volume", mb * 10**6, "")) for mb in (790, 811)}
+    assert "need 2300 MB" in message and "about 800 MB free" in message
+
+
+def test_restic_gets_only_its_own_keys_of_the_secret():
+    options = {"repository": "s3:x", "region": "eu-west-1", "pod_identity": True}
+    secret = {"RESTIC_PASSWORD": b"p\n", "RESTIC_AWS_ASSUME_ROLE_ARN": b"arn", "LD_PRELOAD": b"x"}
+    env = restic_store.environment(options, secret)
+    assert (env["RESTIC_PASSWORD"], env["RESTIC_AWS_ASSUME_ROLE_ARN"], env["AWS_REGION"]) == ("p", "arn", "eu-west-1")
+    assert "LD_PRELOAD" not in env and env["AWS_ACCESS_KEY_ID"] == ""
+    assert "AWS_ACCESS_KEY_ID" not in restic_store.environment(options | {"pod_identity": False}, secret)
 
 
 def test_a_backup_can_be_moved_and_any_change_is_noticed(store, tmp_path):

@@ -26,6 +26,7 @@ from . import (
 )
 from .extras import extras
 from .programs import programs
+from .tidy import tidy
 
 Components = dict[str, list[Json]]
 
@@ -57,7 +58,7 @@ def objects_of(components: Components) -> list[Json]:
 
 def is_given(component: str) -> bool:
     """Whether it holds the user's own objects."""
-    return component not in (*BUILDERS, "programs", *DELIVERY)
+    return component not in (*BUILDERS, "tidy", "programs", *DELIVERY)
 
 
 def in_cluster(components: Components) -> Components:
@@ -67,5 +68,6 @@ def in_cluster(components: Components) -> Components:
 
 def components(stack: Stack) -> Components:
     built: Components = {name: plain(builder(stack)) for name, builder in BUILDERS.items()}
+    built["tidy"] = plain(tidy(stack, objects_of(built)))
     built["programs"] = programs(stack, objects_of(built))
     return built | extras(stack) | {name: plain(builder(stack)) for name, builder in DELIVERY.items()}

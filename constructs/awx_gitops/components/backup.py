@@ -3,6 +3,7 @@
 from ..objects.manifests import claim, common_labels, job, manifest, rule, service_account
 from ..objects.names import NAME_LABEL
 from ..pods.pod import Pod
+from ..pods.programs import roster_rule
 from ..pods.transfers import (
     BACKUPS,
     as_worker,
@@ -12,15 +13,14 @@ from ..pods.transfers import (
     mount_claim,
     run_with_postgres_tools,
     saved_secrets,
+    transfer_record,
     use_place,
     use_projects,
     worker_options,
 )
 from ..problems import Json
 from ..runtime.options import data
-from ..runtime.options.data import (
-    BACKUP,
-)
+from ..runtime.options.data import BACKUP
 from ..spec.backups import NamedBackup, Place
 from ..spec.fields.backup import Backup, BackupSpec
 from ..spec.stack import Stack
@@ -94,19 +94,24 @@ def _claim_check(stack: Stack, claim_name: str) -> Json:
     return job(stack, name, pod.template())
 
 
+def _restore_record(stack: Stack) -> str | None:
+    return transfer_record(stack) if stack.backups.restore else None
+
+
 def _named(stack: Stack, backup: NamedBackup) -> Json:
     stack, spec, name = as_worker(stack, backup), backup.spec, job_name(stack, "backup", backup.name)
     own: data.BackupKind = {
         "backup_name": backup.name,
         "record": backup_record(stack, backup.name),
         "clean_on_delete": spec.clean_backup_on_delete,
+        "restore_record": _restore_record(stack),
         "partition_hours": spec.precreate_partition_hours,
         "dump_arguments": [*(() if spec.use_db_compression else ["--compress=0"]), *backup.dump_arguments],
     }
     pod = _pod(stack, name, backup.claim)
-    return job(
-        stack, name, _template(pod, backup.claim, "named", own, spec.backup_resource_requirements), backoffLimit=0
-    )
+    template = _template(pod, backup.claim, "named", own, spec.backup_resource_requirements)
+    # It outlasts a lost pod, and yet fails for all to see.
+    return job(stack, name, template, backoffLimit=3)
 
 
 def backup(stack: Stack) -> list[Json]:
@@ -115,10 +120,12 @@ def backup(stack: Stack) -> list[Json]:
     if not (options or named):
         return []
     secrets = [*saved_secrets(stack).values(), *([options.s3.secret] if options and options.s3 else ())]
-    rules = [rule("secrets", "get", names=secrets)]
+    rules = [rule("secrets", "get", names=secrets), roster_rule(stack)]
+    identity = options.s3.service_account_annotations if options and options.s3 else None
     if named:
         records = [backup_record(stack, backup.name) for backup in named]
         rules += [rule("configmaps", "get", names=records), rule("configmaps", "create")]
+        rules += [rule("configmaps", "get", names=[record])] if (record := _restore_record(stack)) else []
     jobs = [_named(stack, backup) for backup in named]
     if isinstance(place, str):
         jobs.append(_claim_check(stack, place))
@@ -132,5 +139,5 @@ def backup(stack: Stack) -> list[Json]:
         *([_cron_job(stack, options, place)] if options and place else ()),
         *jobs,
         *(claim(stack, name, *storage) for name, storage in stack.backups.claims.items()),
-        *service_account(stack, f"{stack.name}-backup", rules),
+        *service_account(stack, f"{stack.name}-backup", rules, identity),
     ]

@@ -4,10 +4,12 @@ from ..objects.manifests import job, rule, service_account
 from ..objects.names import INSTANCE_LABEL, ROLE_LABEL
 from ..objects.secrets import produced_name
 from ..pods.pod import Pod
+from ..pods.programs import roster_rule
 from ..pods.transfers import (
     as_worker,
     backup_record,
     job_name,
+    repository_options,
     run_with_postgres_tools,
     saved_secrets,
     transfer_record,
@@ -15,14 +17,12 @@ from ..pods.transfers import (
     use_projects,
     worker_options,
 )
+from ..pods.volumes import Mount
 from ..problems import Json
 from ..runtime.options import data
-from ..runtime.options.data import (
-    IMPORT_DATABASE,
-    RESTORE,
-    UPGRADE_DATABASE,
-)
+from ..runtime.options.data import IMPORT_DATABASE, RESTORE, UPGRADE_DATABASE
 from ..spec.backups import Restore
+from ..spec.fields.backup import S3
 from ..spec.stack import Stack
 
 # On each Job that replaces the data, for `awx-gitops plan`.
@@ -40,15 +40,29 @@ def _replacing(stack: Stack, name: str, template: Json) -> Json:
     return result
 
 
+def _safety(pod: Pod, restore: Restore, source: data.Place) -> tuple[data.Safety | None, list[Mount]]:
+    place, options = restore.safety, pod.stack.spec.gitops.backup
+    if not place:
+        return None, []
+    mounts: list[Mount] = []
+    if place == restore.place:
+        where = source
+    elif isinstance(place, S3) and isinstance(restore.place, S3):
+        where = repository_options(place)  # The pod has restic already.
+    else:
+        where, mounts = use_place(pod, place, "/safety-backups")
+    return {**where, "saved": saved_secrets(pod.stack), "projects": bool(options and options.projects)}, mounts
+
+
 def _restore(stack: Stack, restore: Restore, record: str) -> tuple[Json, list[Json]]:
     stack, name, place = as_worker(stack, restore), job_name(stack, "restore", restore.name), restore.place
-    pod = _pod(stack, name, "maintenance" if isinstance(place, str) else "transfer")
+    pod = _pod(stack, name, "transfer" if restore.repositories else "maintenance")
     where, mounts = use_place(pod, place)
+    safety, safety_mounts = _safety(pod, restore, where)
     given = {produced_name(extra.data) for extra in stack.extras}
     # Never the database's Secret: that would point this stack at the database of the one that was backed up.
     wanted = {role: secret for role, secret in saved_secrets(stack).items() if role != "database"}
-    beside = [b.name for b in stack.backups.named if b.name == restore.spec.backup_name and not b.taken]
-    after = [backup_record(stack, backup) for backup in beside if not restore.backup]
+    after = [backup_record(stack, backup.name) for backup in stack.backups.named if not backup.taken]
     config: data.Restore = {
         **worker_options(stack),
         **where,
@@ -58,14 +72,16 @@ def _restore(stack: Stack, restore: Restore, record: str) -> tuple[Json, list[Js
         "backup_name": restore.spec.backup_name,
         "after": after,
         "force": restore.spec.force_drop_db,
+        "safety": safety,
+        "check_space": not restore.spec.gitops.skip_space_check,
         "restorable": {role: secret for role, secret in wanted.items() if secret not in given},
         "projects": bool(stack.projects_claim),
-        "writers": f"{INSTANCE_LABEL}={stack.name},{ROLE_LABEL} in (web,task)",
+        "writers": f"{INSTANCE_LABEL}={stack.name},{ROLE_LABEL} in (web,task,job)",
     }
-    mounts += use_projects(pod) if stack.projects_claim else []
+    mounts += [*safety_mounts, *(use_projects(pod) if stack.projects_claim else ())]
     template = run_with_postgres_tools(pod, RESTORE, config, restore.spec.restore_resource_requirements, mounts)
     rules = [
-        rule("secrets", "get", names=[*wanted.values(), *(() if isinstance(place, str) else [place.secret])]),
+        rule("secrets", "get", names=[*wanted.values(), *(each.secret for each in restore.repositories)]),
         rule("secrets", "create"),
         rule("pods", "list", "delete"),
         *([rule("configmaps", "get", names=after)] if after else ()),
@@ -94,7 +110,7 @@ def _upgrade(stack: Stack, major: int) -> Json:
 
 
 def restore(stack: Stack) -> list[Json]:
-    jobs, rules = [], [rule("secrets", "get", names=[stack.secrets["database"].name])]
+    jobs, rules = [], [rule("secrets", "get", names=[stack.secrets["database"].name]), roster_rule(stack)]
     if record := transfer_record(stack):
         declared, old = stack.backups.restore, stack.spec.old_postgres_configuration_secret
         main, own = _restore(stack, declared, record) if declared else _import(stack, str(old), record)
@@ -104,4 +120,8 @@ def restore(stack: Stack) -> list[Json]:
         jobs.append(_upgrade(stack, stack.database.upgrade_from))
     if not jobs:
         return []
-    return [*jobs, *service_account(stack, f"{stack.name}-restore", rules)]
+    identity: dict[str, str] = {}
+    # The source's come last, and win.
+    for repository in reversed(stack.backups.restore.repositories if stack.backups.restore else []):
+        identity |= repository.service_account_annotations
+    return [*jobs, *service_account(stack, f"{stack.name}-restore", rules, identity)]

@@ -6,9 +6,7 @@ from ..pods.programs import database_client_extras, run_program
 from ..pods.transfers import await_transfers, transfer_record, worker_options
 from ..problems import Json
 from ..runtime.options import data
-from ..runtime.options.data import (
-    CREATE_SECRETS,
-)
+from ..runtime.options.data import CREATE_SECRETS
 from ..spec.resolving.database import PORT
 from ..spec.stack import Stack
 

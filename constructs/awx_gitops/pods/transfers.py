@@ -9,16 +9,15 @@ from ..objects.manifests import retained_labels, rule
 from ..problems import Json
 from ..runtime.options import data
 from ..runtime.options.common import Program
-from ..runtime.options.data import (
-    AWAIT_TRANSFERS,
-)
+from ..runtime.options.data import AWAIT_TRANSFERS
 from ..spec.backups import NamedBackup, Place, Restore
+from ..spec.fields.backup import S3
 from ..spec.stack import Stack
-from .availability import keep_together
 from .pod import Pod
-from .programs import FOLDER, Options, database_ca, database_client_extras, run_program, scripts_volume
+from .programs import FOLDER, Options, database_ca, database_client_extras, roster_env, run_program, scripts_volume
 from .projects import GROUP, projects_mount
 from .security import AS_ROOT
+from .shared_node import keep_together, share_backup_claim
 from .volumes import Mount, claim_volume, empty_dir
 
 BACKUPS = "/backups"
@@ -94,33 +93,42 @@ def as_worker(stack: Stack, resource: NamedBackup | Restore) -> Stack:
     )
 
 
-def mount_claim(pod: Pod, claim: str) -> Mount:
-    stack, mount = pod.stack, Mount(claim_volume("awx-gitops-backups", claim), BACKUPS)
+def mount_claim(pod: Pod, claim: str, folder: str = BACKUPS) -> Mount:
+    stack, mount = pod.stack, Mount(claim_volume(f"awx-gitops-{folder[1:]}", claim), folder)
     pod.own_volumes(GROUP)
+    share_backup_claim(pod, claim)
     if stack.spec.gitops.backup_volume_init and not stack.openshift:
-        hand_over = f"chgrp -R {pod.context['fsGroup']} {BACKUPS} && chmod -R g+rwX {BACKUPS}"
-        command = ["/bin/sh", "-c", hand_over]
-        pod.container("init-backups", stack.images.awx, init=True, command=command, mounts=[mount], context=AS_ROOT)
+        command = ["/bin/sh", "-c", f"chgrp -R {pod.context['fsGroup']} {folder} && chmod -R g+rwX {folder}"]
+        name = f"init-{folder[1:]}"
+        pod.container(name, stack.images.awx, init=True, command=command, mounts=[mount], context=AS_ROOT)
     return mount
 
 
-def use_place(pod: Pod, place: Place) -> tuple[data.Place, list[Mount]]:
+def repository_options(place: S3) -> data.Place:
+    path = "/".join(part.strip("/") for part in (place.endpoint, place.bucket, place.prefix) if part)
+    repository: data.Repository = {
+        "repository": f"s3:{path}",
+        "region": place.region,
+        "secret": place.secret,
+        "pod_identity": bool(place.service_account_annotations),
+    }
+    return {"s3": repository}
+
+
+def use_place(pod: Pod, place: Place, folder: str = BACKUPS) -> tuple[data.Place, list[Mount]]:
     """The options and mounts by which a program reaches the backups."""
     if isinstance(place, str):
-        return {"claim": place}, [mount_claim(pod, place)]
+        return {"claim": place, "folder": folder}, [mount_claim(pod, place, folder)]
     # restic is one static file, so it can run beside our program, with the stack's proxies and authorities.
     image = moved(place.image, pod.stack.spec.gitops.registry)
     pod.container("init-restic", image, init=True, command=["cp", "/usr/bin/restic", _RESTIC.path], mounts=[_RESTIC])
-    repository = "/".join(part.strip("/") for part in (place.endpoint, place.bucket, place.prefix) if part)
-    return {"s3": {"repository": f"s3:{repository}", "region": place.region, "secret": place.secret}}, [_RESTIC]
+    return repository_options(place), [_RESTIC]
 
 
 def use_projects(pod: Pod) -> list[Mount]:
-    stack = pod.stack
     pod.own_volumes(GROUP)
-    if stack.replicas("web") != 0 or stack.replicas("task") != 0:
-        keep_together(pod)
-    return [projects_mount(stack)]
+    keep_together(pod)
+    return [projects_mount(pod.stack)]
 
 
 def run_with_postgres_tools(
@@ -131,12 +139,16 @@ def run_with_postgres_tools(
     mounts: Sequence[Mount] = (),
     retry: bool = True,
 ) -> Json:
-    """Add our program, and the container in which it runs PostgreSQL's own. Returns the pod's template."""
+    """Add our program, and the container in which it runs PostgreSQL's own. Returns the pod's template.
+
+    Its account needs `roster_rule`.
+    """
     stack = pod.stack
     extras = database_client_extras(stack)
     shared: Json = {"resources": resources, "user_env": extras["user_env"]}
     name, reads = program.module.replace("_", "-"), ["database", "secret-key"]
-    run_program(pod, name, program, config, reads=reads, mounts=[_CALLS, *mounts, *extras["mounts"]], **shared)
+    mounts = [_CALLS, *mounts, *extras["mounts"]]
+    run_program(pod, name, program, config, reads=reads, env=roster_env(stack), mounts=mounts, **shared)
     scripts = Mount(scripts_volume(stack, "awx-gitops-scripts", ["postgres-tools.sh"]), FOLDER)
     pod.container(
         "postgres-tools",

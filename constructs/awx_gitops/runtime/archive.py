@@ -1,4 +1,4 @@
-"""The backup format, and which backups to keep and to restore.
+"""The backup format, and which backups to keep.
 
 A backup is `tower.db` (pg_dump's custom format), optionally `projects.tar`, and `backup.json`, which is written
 last and so makes the backup count. It has the format's version, the files' checksums and the Secrets.
@@ -14,7 +14,6 @@ from datetime import datetime
 from typing import Any, Protocol
 
 from .processes import Failure, Stream
-from .waiting import Refusal, Waiting
 
 FORMAT = 1
 DUMP, PROJECTS, MANIFEST = "tower.db", "projects.tar", "backup.json"
@@ -33,11 +32,21 @@ class Entry:
     stack: str
     install: str
     lineage: str
-    # schedule, migration or named
+    # schedule, migration, named or restore
     reason: str
     # Those of an AWXBackup.
     name: str = ""
     clean_on_delete: str = ""
+    # The ledger's entries of these names. Older backups lack them.
+    site: str = ""
+    copied_from: str = ""
+    # If it is a safety backup, the record of the restore that was about to replace its data.
+    before: str = ""
+
+    @property
+    def source(self) -> str:
+        """Tells the database that it was taken of from every copy of that."""
+        return self.site or self.install
 
     @classmethod
     def of(cls, id: str, about: Mapping[str, str]) -> Entry:
@@ -115,21 +124,3 @@ def expired(entries: Iterable[Entry], new: Entry, keep: Mapping[str, int]) -> li
             newest.setdefault(datetime.fromisoformat(entry.time).strftime(pattern), entry)
         kept.update(list(newest.values())[: keep.get(period, 0)])
     return [entry for entry in own if entry not in kept]
-
-
-def choose(entries: Iterable[Entry], stack: str, name: str | None) -> Entry:
-    """The newest backup, unless that could be a guess between two AWXs, one of which may be new and empty."""
-    found = sorted((entry for entry in entries if name in (None, entry.name)), key=lambda entry: entry.time)
-    if not found:
-        if name:
-            raise Waiting(f"there is no backup of an AWXBackup {name}. For one that the operator took, set backup_dir.")
-        raise Waiting("there is no backup to restore. For one that the operator took, set backup_dir.")
-    found = [entry for entry in found if entry.stack == stack] or found
-    newest = {(entry.stack, entry.lineage): entry for entry in found}
-    if len(newest) > 1:
-        choices = "; ".join(f"{entry.id} ({entry.stack}, {entry.time})" for entry in newest.values())
-        raise Refusal(
-            "the backups are of several installs. Name one in the AWXRestore, with backup_dir for a claim or "
-            f"gitops.snapshot for S3. The newest of each: {choices}."
-        )
-    return found[-1]

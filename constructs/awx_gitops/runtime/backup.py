@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-import base64
-import os
-import secrets
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
-from http import HTTPStatus
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psycopg
 
-from . import archive, key_guard, kube, ledger, processes
-from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Store
+from . import archive, kube, ledger, processes, roster, saving
+from .archive import Entry, Store
 from .claim_store import ClaimStore
 from .database import Connection, connect, connection_options, has_table, scalar, take_setup_lock
-from .dumps import RELATIONS, checked_archive, dump
+from .dumps import RELATIONS
 from .given import read_options
-from .processes import Failure, drain, local, progress
-from .restic_store import ResticStore
-from .schema import applied_migrations, has_schema, is_set_up
+from .processes import Failure
+from .schema import has_schema, is_set_up
 from .setup_guards import is_migrating, lacks_backup, migration_target
-from .waiting import Waiting, log
+from .stores import open_store, restore_fields
+from .waiting import Waiting, log, until_done
 
 if TYPE_CHECKING:
     from .options.data import Backup
@@ -33,19 +30,6 @@ config: Callable[[], Backup] = read_options
 STARTED = datetime.now(timezone.utc)
 # How long a scheduled run waits for the database or for another run, before it fails for all to see.
 PATIENCE_SECONDS = 1800
-
-
-def _saved_secrets() -> dict[str, Any]:
-    saved = {}
-    for role, name in config()["saved"].items():
-        read = kube.core().read_namespaced_secret
-        if secret := kube.call(f"reading the Secret {name}", read, HTTPStatus.NOT_FOUND, name=name):
-            saved[role] = {"name": name, "type": secret.type, "data": secret.data or {}}
-        elif role != "secret-key":
-            log(f"The Secret {name} does not exist, so the backup lacks it.")
-    if "secret_key" not in saved.get("secret-key", {}).get("data", {}):
-        raise Waiting(f"the Secret {config()['saved']['secret-key']} with the secret key is missing.")
-    return saved
 
 
 def _make_partitions(connection: Connection, hours: int) -> None:
@@ -60,36 +44,6 @@ def _make_partitions(connection: Connection, hours: int) -> None:
                     connection.execute(f"CREATE TABLE {name} (LIKE {table} INCLUDING DEFAULTS INCLUDING CONSTRAINTS)")
                     bounds = f"FROM ('{start}') TO ('{start + timedelta(hours=1)}')"
                     connection.execute(f"ALTER TABLE {table} ATTACH PARTITION {name} FOR VALUES {bounds}")
-
-
-def _about(connection: Connection) -> dict[str, str]:
-    options, about = config(), {}
-    for key in (ledger.INSTALL, ledger.LINEAGE):
-        about[key] = ledger.read(connection, key) or secrets.token_hex(6)
-        ledger.write(connection, key, about[key])
-    if "backup_name" in options:
-        about |= {"name": options["backup_name"], "clean_on_delete": "true" if options["clean_on_delete"] else ""}
-    return about | {"time": datetime.now(timezone.utc).isoformat(), "stack": _stack(), "reason": options["reason"]}
-
-
-def _stack() -> str:
-    return f"{os.environ['MY_POD_NAMESPACE']}/{config()['name']}"
-
-
-def _save(store: Store, file: str, stream: Iterable[bytes]) -> dict[str, Any]:
-    facts: dict[str, Any] = {}
-    with progress(f"Writing {file}") as counted:
-        location = store.write(file, archive.summed(counted(stream), facts))
-    facts["location"] = location
-    with progress(f"Checking {file}") as counted:
-        drain(counted(archive.read_checked(store, file, facts)))
-    return facts
-
-
-def _projects() -> Iterable[bytes]:
-    names = [os.fsencode(name) + b"\0" for name in sorted(os.listdir(PROJECTS_FOLDER)) if name != "lost+found"]
-    # Status 1 says that a file changed while it was read, as it does during a project update.
-    return local(["tar", "--create", f"--directory={PROJECTS_FOLDER}", "--null", "--files-from=-"], names, allow=1)
 
 
 def _expire(store: Store, new: Entry) -> None:
@@ -109,69 +63,73 @@ def _expire(store: Store, new: Entry) -> None:
     store.tidy(expired)
 
 
-def _back_up(connection: Connection, secret: dict[str, bytes], store: Store) -> str:
-    options = config()
-    if not has_schema(connection) or is_migrating(connection) or ledger.read(connection, ledger.FENCED_BY):
+def _restore_to_come(connection: Connection) -> str:
+    """The record of the stack's restore, if that has yet to replace this data."""
+    record = config().get("restore_record")
+    return record if record and not ledger.read(connection, record) and not ledger.has_record(record) else ""
+
+
+def _back_up(connection: Connection, secret: dict[str, bytes], store: Store, **facts: str) -> Entry:
+    options, before = config(), _restore_to_come(connection)
+    # The restore waits for this backup, and may be the only way out of a failed migration.
+    is_half = is_migrating(connection) and not before
+    if not has_schema(connection) or is_half or ledger.read(connection, ledger.FENCED_BY):
         raise Waiting("the database holds no whole AWX yet: setup or a restore has not finished.")
     if scalar(connection, "SHOW transaction_read_only") == "on":
         raise Waiting("the database is read-only, as the old one of an upgrade is.")
-    saved = _saved_secrets()
-    key_guard.refuse_wrong_key(connection, base64.b64decode(saved["secret-key"]["data"]["secret_key"]).strip())
-    about = _about(connection)
-    with progress("Preparing the destination"):
-        store.begin(about)
-    _make_partitions(connection, options["partition_hours"])
-    # Higher levels save little. Leaving it to restic would move several times the bytes, there and back.
-    arguments = ["--compress=1", *options.get("dump_arguments", ())]
-    files = {DUMP: _save(store, DUMP, checked_archive(dump(connection, connection_options(secret), arguments)))}
-    if options["projects"]:
-        files[PROJECTS] = _save(store, PROJECTS, _projects())
-    # This query also proves that the lock is still ours, so that no migration ran meanwhile.
-    schema = applied_migrations(connection)
-    backup = store.commit(
-        {"format": archive.FORMAT, "about": about, "schema": schema, "files": files, "secrets": saved}
+    manifest = (saving.secrets_as_found if before else saving.checked_secrets)(connection, options["saved"])
+    manifest["about"] = saving.begin(
+        connection, store, options["name"], reason=options["reason"], before=before, **facts
     )
-    log(f"The backup {backup} is complete.")
-    _expire(store, Entry.of(backup, about))
-    return backup
-
-
-def _store() -> Store:
-    return ResticStore(config()["s3"]) if "s3" in config() else ClaimStore()
+    _make_partitions(connection, options["partition_hours"])
+    arguments = options.get("dump_arguments", ())
+    return saving.save(connection, connection_options(secret), store, manifest, options["projects"], arguments)
 
 
 def scheduled() -> None:
     try:
-        store, secret = _store(), kube.database_secret()
+        store, secret = open_store(config()), kube.database_secret()
         with connect(secret) as connection:
             take_setup_lock(connection)
-            _back_up(connection, secret, store)
+            _expire(store, _back_up(connection, secret, store))
     except Waiting as reason:
         if time.time() - STARTED.timestamp() > PATIENCE_SECONDS:
             raise Failure(f"gave up waiting: {reason}") from None
         raise
 
 
+def _take_named(store: Store, clean_on_delete: str) -> None:
+    options, secret = config(), kube.database_secret()
+    with connect(secret) as connection:
+        take_setup_lock(connection)
+        if ledger.has_record(options["record"]):
+            return  # This Job's predecessor had the lock until now.
+        new = _back_up(connection, secret, store, name=options["backup_name"], clean_on_delete=clean_on_delete)
+        if until_done(roster.is_wanted):
+            until_done(
+                lambda: ledger.create_record(options["record"], options["labels"], restore_fields(options, new.id))
+            )
+        _expire(store, new)
+
+
 def named() -> None:
-    record, name, store = config()["record"], config()["backup_name"], _store()
-    if ledger.has_record(record):
-        log(f"This backup was taken before (ConfigMap {record}), and is not taken again.")
+    """Its record goes when the AWXBackup leaves the stack, so a name that comes back gets a new backup."""
+    options, store = config(), ClaimStore(Path(config()["folder"]))
+    clean_on_delete = "true" if options["clean_on_delete"] else ""
+    roster.await_wanted()
+    if not ledger.has_record(options["record"]):
+        _take_named(store, clean_on_delete)
         return
-
-    def taken() -> str | None:
-        return next((entry.id for entry in store.entries() if (entry.stack, entry.name) == (_stack(), name)), None)
-
-    if not (backup := taken()):
-        secret = kube.database_secret()
-        with connect(secret) as connection:
-            take_setup_lock(connection)
-            backup = taken() or _back_up(connection, secret, store)
-    ledger.create_record(
-        record, config()["labels"], f"backup_pvc: {config()['claim']}\nbackup_dir: /backups/{backup}\n"
-    )
+    log(f"This backup was taken before (ConfigMap {options['record']}), and is not taken again.")
+    own = (saving.stack_of(options["name"]), options["backup_name"])
+    taken = max((e for e in store.entries() if (e.stack, e.name) == own), key=lambda entry: entry.time, default=None)
+    if taken and taken.clean_on_delete != clean_on_delete:
+        store.amend(taken.id, clean_on_delete=clean_on_delete)
+        log(f"Noted the new clean_backup_on_delete in the backup {taken.id}.")
 
 
 def before_migration() -> None:
+    roster.await_wanted()
     secret = kube.database_secret()
     with connect(secret) as connection:
         if is_set_up(connection) or ledger.read(connection, ledger.BACKED_UP_FOR) == migration_target():
@@ -181,7 +139,8 @@ def before_migration() -> None:
             # An older image's setup Job may yet come first, and leave something to migrate.
             raise Waiting("there is nothing to back up so far; this ends when setup does.")
         take_setup_lock(connection)
-        _back_up(connection, secret, _store())
+        store = open_store(config())
+        _expire(store, _back_up(connection, secret, store))
         ledger.write(connection, ledger.BACKED_UP_FOR, migration_target())
 
 

@@ -40,8 +40,8 @@ def _operator_manifest(folder: Path) -> Manifest:
     return {"about": {}, "by_operator": True, "secrets": found, "files": {DUMP: {}}}
 
 
-def _sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:
@@ -49,7 +49,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 class ClaimStore:
-    def __init__(self, root: Path = Path("/backups")) -> None:
+    def __init__(self, root: Path) -> None:
         self.root = root
 
     def entries(self) -> list[Entry]:
@@ -104,10 +104,21 @@ class ClaimStore:
         # Without locations, so that the folder can be renamed and copied.
         files = {name: {k: v for k, v in facts.items() if k != "location"} for name, facts in manifest["files"].items()}
         self.write(MANIFEST, [encode(manifest | {"files": files})])
-        _sync_folder(self._folder)
+        _sync(self._folder)
         self._folder.rename(self.root / self._id)
-        _sync_folder(self.root)
+        _sync(self.root)
         return self._id
+
+    def amend(self, backup: str, **about: str) -> None:
+        """Change what a backup says about itself."""
+        file = self.root / backup / MANIFEST
+        manifest = decode(file.read_bytes())
+        manifest["about"] |= about
+        draft = file.with_suffix(".new")
+        draft.write_bytes(encode(manifest))
+        shutil.copymode(file, draft)
+        _sync(draft)
+        draft.replace(file)
 
     def tidy(self, expired: Sequence[Entry]) -> None:
         for entry in expired:

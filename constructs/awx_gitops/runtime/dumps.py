@@ -63,12 +63,20 @@ def dump(connection: Connection, options: dict[str, Any], arguments: Sequence[st
 
 def checked_archive(stream: Iterable[bytes]) -> Stream:
     """The same bytes, which are unpacked as they pass, without a database. It fails at the end if they could not be."""
-    script = "{ tee -p /dev/fd/4 | pg_restore --file=/dev/null; } 4>&1"
+    # pg_restore may stop reading before the end, which would end tee too. BusyBox's has no option against that.
+    script = "{ tee /dev/fd/4 | { pg_restore --file=/dev/null; status=$?; cat >/dev/null; exit $status; }; } 4>&1"
     return postgres_tool(["bash", "-o", "pipefail", "-c", script], stream, name="the check of the dump")
 
 
 def has_data(connection: Connection) -> bool:
     return bool(scalar(connection, f"SELECT EXISTS (SELECT {RELATIONS} AND relkind IN ('r', 'p'))"))
+
+
+def stored_size(connection: Connection) -> int:
+    """The bytes of AWX's tables and their indexes."""
+    # Each call lets go of its table's lock, so thousands of partitions do no harm.
+    query = f"SELECT sum(pg_total_relation_size(c.oid)) {RELATIONS} AND relkind IN ('r', 'm', 'S')"
+    return int(scalar(connection, query) or 0)
 
 
 def contents(connection: Connection, which: str) -> dict[str, str]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from . import kube, ledger, processes
+from . import kube, ledger, preflight, processes
 from .dumps import check_copy, connect_to_source, contents, dump
 from .given import access, read_options
-from .replacement import Target, target
+from .replacement import Target, replace_once
 from .schema import has_schema
 from .waiting import Refusal, Waiting, log
 
@@ -47,7 +48,9 @@ def _copy(database: Target, record: str) -> None:
     with connect_to_source(options) as source:
         if not has_schema(source):
             raise Refusal(f"the database in the Secret {config()['source_secret']} holds no AWX. Correct the Secret.")
-        with database.replacing(record, lambda: dump(source, options, ["--compress=0", *arguments])) as entries:
+        archive = functools.partial(dump, source, options, ["--compress=0", *arguments])
+        preflight.check_source(database, source, archive)
+        with database.replacing(record, archive) as entries:
             if arguments:
                 log("The copy is not compared with the old database, since pg_dump_suffix may leave rows out.")
             else:
@@ -59,14 +62,8 @@ def attempt() -> None:
     record = config()["record"]
     if ledger.has_record(record):
         log(f"The import was made before (ConfigMap {record}), and is not made again.")
-        return
-    with target() as database:
-        ledger.await_upgrade(database.connection)
-        if not ledger.read(database.connection, record):
-            _copy(database, record)
-        result = ledger.entries(database.connection)[record]
-        ledger.create_record(record, config()["labels"], result)
-    log(result)
+    else:
+        replace_once(record, config()["labels"], _copy)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ ConfigMaps that outlive the database."""
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import TYPE_CHECKING
@@ -21,6 +22,12 @@ TABLE = "awx_gitops_ledger"
 INSTALL = "install"
 # The same, but a restore carries it over: backups that share it are of one AWX's history.
 LINEAGE = "lineage"
+# The same, but it stays with the database when that is restored in place or upgraded. A copy gets its own.
+SITE = "site"
+# The site whose backup this database was filled from.
+COPIED_FROM = "copied_from"
+# How to undo the restore that is under way.
+WAY_BACK = "way-back"
 # Set from the moment that the old contents are gone until the new ones are whole.
 UNFINISHED = "unfinished"
 FENCED_BY = "fenced-by"
@@ -47,6 +54,22 @@ def write(connection: Connection, key: str, value: str) -> None:
 def erase(connection: Connection, key: str) -> None:
     if read(connection, key) is not None:
         connection.execute(f"DELETE FROM {TABLE} WHERE key = %s", (key,))
+
+
+def site(connection: Connection) -> str | None:
+    """None until the first backup. A site is named after its first install."""
+    return read(connection, SITE) or read(connection, INSTALL)
+
+
+def identity(connection: Connection) -> dict[str, str]:
+    """What a backup says about the database that it is of."""
+    known = entries(connection)
+    found = {key: known.get(key) or secrets.token_hex(6) for key in (INSTALL, LINEAGE)}
+    found |= {SITE: known.get(SITE) or found[INSTALL], COPIED_FROM: known.get(COPIED_FROM, "")}
+    for key, value in found.items():
+        if known.get(key) != value:
+            write(connection, key, value)
+    return found
 
 
 def _alter_role(connection: Connection, change: str) -> None:

@@ -1,5 +1,7 @@
 """Replaces the contents of the stack's database with those of a dump, so that a half is never taken for the whole."""
 
+from __future__ import annotations
+
 import itertools
 import os
 import re
@@ -11,7 +13,7 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
-from . import kube, ledger
+from . import kube, ledger, roster
 from .database import STATE_TABLE, Connection, connect, connection_options, scalar, take_setup_lock
 from .dumps import RELATIONS, has_data, tool_environment
 from .processes import Failure, Stream, drain, meanwhile, postgres_tool, progress
@@ -45,33 +47,59 @@ class Target:
     connection: Connection
     options: dict[str, Any]
 
+    @property
+    def writable_options(self) -> dict[str, Any]:
+        """For a tool that is to be let in while AWX is fenced."""
+        return self.options | {"options": os.environ["PGOPTIONS"]}
+
     def has_data(self) -> bool:
         """What an interrupted replacement left does not count."""
         return has_data(self.connection) and ledger.read(self.connection, ledger.UNFINISHED) is None
 
+    def _release(self) -> None:
+        """Let AWX write again, unless its data is gone."""
+        connection = self.connection
+        ledger.evict(connection, tools=True)
+        with connection.transaction():
+            # Until a load's session has ended, it may yet commit.
+            connection.execute(f"LOCK TABLE {ledger.TABLE}")
+            is_whole = ledger.read(connection, ledger.UNFINISHED) is None
+        if is_whole:
+            ledger.unfence(connection)
+            ledger.evict(connection)
+            log("The database is as it was.")
+
+    def recover(self) -> None:
+        """After a run that was killed. The next one may wait or refuse, and AWX need not be read-only for that."""
+        if ledger.read(self.connection, ledger.FENCED_BY):
+            self._release()
+
     @contextmanager
-    def replacing(self, key: str, archive: Callable[[], Stream]) -> Iterator[dict[str, str]]:
-        """Load the archive, and run the body while AWX still cannot write.
+    def replacing(
+        self, key: str, archive: Callable[[], Stream], first: Callable[[], None] | None = None
+    ) -> Iterator[dict[str, str]]:
+        """Call `first`, load the archive and run the body, all while AWX cannot write.
 
         The body fills in the ledger's new entries. They are written in the transaction that ends the replacement.
         """
         connection, entries = self.connection, dict[str, str]()
+        roster.await_wanted()
         ledger.fence(connection, key)
         try:
             ledger.evict(connection, tools=True)
+            if first:
+                first()
+                roster.await_wanted()
             # Again and again, since a reader's locks would hold the load up, and its writes must not wait it out.
             with meanwhile(self._evict, 0.3):
                 self._load(key, archive)
             yield entries
         except Exception:
             with suppress(psycopg.Error):
-                if ledger.read(connection, ledger.UNFINISHED) is None:
-                    ledger.unfence(connection)
-                    ledger.evict(connection)
-                    log("The database is as it was.")
+                self._release()
             raise
         with connection.transaction():
-            for name in (ledger.UNFINISHED, ledger.INSTALL, ledger.LINEAGE, ledger.BACKED_UP_FOR):
+            for name in (ledger.UNFINISHED, ledger.INSTALL, ledger.LINEAGE, ledger.WAY_BACK, ledger.BACKED_UP_FOR):
                 ledger.erase(connection, name)
             for name, value in entries.items():
                 ledger.write(connection, name, value)
@@ -83,7 +111,8 @@ class Target:
 
     def _load(self, key: str, archive: Callable[[], Stream]) -> None:
         try:
-            self._run_script(key, archive(), atomic=True)
+            # What an interrupted run left is not worth the room that it would take to keep it meanwhile.
+            self._run_script(key, archive(), atomic=ledger.read(self.connection, ledger.UNFINISHED) is None)
         except Failure as failure:
             # A busy AWX has thousands of event partitions, and a transaction keeps its locks on all of them.
             if "out of shared memory" not in str(failure):
@@ -112,7 +141,7 @@ class Target:
         ]
         unpack = ["pg_restore", "--file=-", f"--schema={schema}", *(f"--no-{what}" for what in _LEFT_OUT)]
         psql = ["psql", "-Xqw", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", "--output=/dev/null", "--file=-"]
-        env = tool_environment(self.options) | {"PGOPTIONS": os.environ["PGOPTIONS"], "PGCLIENTENCODING": "UTF8"}
+        env = tool_environment(self.writable_options) | {"PGCLIENTENCODING": "UTF8"}
         with progress("Loading the data") as counted:
             # COMMIT is sent only if the whole archive was read without a fault.
             script = itertools.chain(_text(before), counted(portable(postgres_tool(unpack, archive))), _text(after))
@@ -150,3 +179,17 @@ def target() -> Iterator[Target]:
     with connect(secret) as connection:
         take_setup_lock(connection)
         yield Target(connection, connection_options(secret))
+
+
+def replace_once(record: str, labels: dict[str, str], replace: Callable[[Target, str], None]) -> None:
+    """Make a restore or import, unless the ledger has it already, and leave its ConfigMap."""
+    roster.await_wanted()
+    with target() as database:
+        ledger.await_upgrade(database.connection)
+        # The database knows first, in case we are killed before the ConfigMap is made.
+        if not ledger.read(database.connection, record):
+            database.recover()
+            replace(database, record)
+        result = ledger.entries(database.connection)[record]
+        ledger.create_record(record, labels, result)
+    log(result)

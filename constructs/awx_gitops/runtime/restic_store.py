@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from . import kube
@@ -18,6 +18,24 @@ if TYPE_CHECKING:
 RESTIC = "/var/run/awx-gitops-restic/restic"
 WHOLE, PART = "awx-gitops-backup", "awx-gitops-part"
 _NO_REPOSITORY, _LOCKED = 10, 11
+# As many digits of a snapshot's id as restic shows.
+_SHORT = 8
+_STATIC_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+
+
+def environment(options: Repository, secret: Mapping[str, bytes]) -> dict[str, str]:
+    """What restic gets on top of the container's own variables, among which a cloud puts the pod's identity."""
+    env = {"RESTIC_REPOSITORY": options["repository"], "RESTIC_CACHE_DIR": "/tmp/restic"}
+    # Its buffers grow with the number of cores, of which a node may have hundreds.
+    env["GOMAXPROCS"] = "2"
+    if options["pod_identity"]:
+        # restic prefers keys, and the container has those that are meant for AWX's own tasks.
+        env |= dict.fromkeys(_STATIC_KEYS, "")
+    for key, value in secret.items():
+        if key.startswith(("AWS_", "RESTIC_AWS_")) or key == "RESTIC_PASSWORD":
+            env[key] = value.decode().strip()
+    # The second picks the token service that a web identity is shown to.
+    return env | (dict.fromkeys(("AWS_DEFAULT_REGION", "AWS_REGION"), options["region"]) if options["region"] else {})
 
 
 class ResticStore:
@@ -25,14 +43,7 @@ class ResticStore:
         values = kube.get_secret(options["secret"]) or {}
         if not values.get("RESTIC_PASSWORD"):
             raise Waiting(f"the Secret {options['secret']} is missing, or has no RESTIC_PASSWORD.")
-        self._env = {
-            **{k: v.decode().strip() for k, v in values.items() if k.startswith("AWS_") or k == "RESTIC_PASSWORD"},
-            **({"AWS_DEFAULT_REGION": options["region"]} if options["region"] else {}),
-            "RESTIC_REPOSITORY": options["repository"],
-            "RESTIC_CACHE_DIR": "/tmp/restic",
-            # Its buffers grow with the number of cores, of which a node may have hundreds.
-            "GOMAXPROCS": "2",
-        }
+        self._env = environment(options, values)
 
     def _run(self, *arguments: str, source: Iterable[bytes] = ()) -> Stream:
         return local([RESTIC, *arguments], source, self._env)
@@ -41,7 +52,11 @@ class ResticStore:
         """Each one's id, whether it is a manifest, and its tags."""
         listing = json.loads(b"".join(self._run("snapshots", "--no-lock", "--json", f"--tag={WHOLE}", f"--tag={PART}")))
         self._listed = [
-            (found["short_id"], WHOLE in found["tags"], dict(tag.split("=", 1) for tag in found["tags"] if "=" in tag))
+            (
+                found["id"][:_SHORT],
+                WHOLE in found["tags"],
+                dict(tag.split("=", 1) for tag in found["tags"] if "=" in tag),
+            )
             for found in listing
         ]
         return self._listed
@@ -77,7 +92,7 @@ class ResticStore:
         return f"{self._save(file, stream, PART)}/{file}"
 
     def commit(self, manifest: Manifest) -> str:
-        return self._save(MANIFEST, [encode(manifest)], WHOLE)[:8]
+        return self._save(MANIFEST, [encode(manifest)], WHOLE)[:_SHORT]
 
     def tidy(self, expired: Sequence[Entry]) -> None:
         """It goes by the last call of `entries`, which must have come after `commit`."""

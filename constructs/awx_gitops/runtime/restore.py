@@ -1,112 +1,122 @@
-"""Restores one backup, at most once. Nothing is changed until all of the backup has been read and found sound."""
+"""Restores one backup, at most once. Nothing is changed until it is found sound, and known to run and to fit."""
 
 from __future__ import annotations
 
-import base64
-import os
+import shutil
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from . import archive, kube, ledger, processes
-from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Manifest, Store
-from .claim_store import ClaimStore
-from .dumps import checked_archive
-from .given import access, read_options
+from . import archive, choosing, kube, ledger, preflight, processes, restored_secrets, safety_backup
+from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Manifest, Store
+from .given import read_options
 from .processes import Failure, Stream, drain, local, progress
-from .replacement import Target, target
-from .restic_store import ResticStore
+from .replacement import Target, replace_once
+from .saving import stack_of
+from .stores import open_store
 from .waiting import Refusal, Waiting, log, until_done
 
 if TYPE_CHECKING:
     from .options.data import Restore
 
 config: Callable[[], Restore] = read_options
+_NO_SPACE_CHECK = "If you know that it fits, set gitops.skip_space_check: true in the AWXRestore."
+# Time for a task pod to cancel the jobs that it runs elsewhere.
+_TASK_GRACE_SECONDS = 15
 
 
-def _values(manifest: Manifest, role: str) -> dict[str, bytes]:
-    values = {key: base64.b64decode(value) for key, value in manifest["secrets"][role]["data"].items()}
-    if manifest.get("by_operator") and role in ("admin", "websocket"):
-        return {key: value.rstrip(b"\n") for key, value in values.items()}  # As its own restore does.
-    return values
+def _await_named_backups() -> None:
+    for record in config()["after"]:
+        if not ledger.has_record(record):
+            raise Waiting(
+                f"an AWXBackup of this stack is not yet taken (no ConfigMap {record}). Its Job's log says why. "
+                "To restore without it, take it out of the stack."
+            )
 
 
-def _check_key(manifest: Manifest) -> None:
+def _choose(database: Target, store: Store) -> str:
     options = config()
-    name = access()["secrets"]["secret-key"]["name"]
-    if "secret-key" not in manifest["secrets"] or "secret_key" not in _values(manifest, "secret-key"):
-        raise Failure("the backup has no secret key, so its credentials could not be decrypted.")
-    live = kube.get_secret(name)
-    if live is None:
-        if "secret-key" not in options["restorable"]:
-            raise Waiting(f"the Secret {name}, which is in the stack's files, does not exist yet.")
-    elif live.get("secret_key", b"").strip() != _values(manifest, "secret-key")["secret_key"].strip():
-        raise Refusal(
-            f"the Secret {name} has another secret key than the backup, and is never overwritten. Set "
-            "spec.secret_key_secret to a name that no Secret has; the restore then puts the backup's key there."
-        )
+    if options["backup"]:
+        return options["backup"]
+    if options["backup_name"]:
+        return choosing.named(store.entries(), stack_of(options["name"]), options["backup_name"]).id
+    return choosing.newest(store.entries(), stack_of(options["name"]), ledger.site(database.connection)).id
 
 
-def _bring_back_secrets(manifest: Manifest) -> None:
-    for role, name in sorted(config()["restorable"].items(), key=lambda item: item[0] != "secret-key"):
-        if role not in manifest["secrets"]:
-            continue
-        values, live = _values(manifest, role), kube.get_secret(name)
-        fields = {"type": manifest["secrets"][role].get("type") or "Opaque"}
-        immutable = {"immutable": True} if values.keys() == {"secret_key"} else {}
-        if live is None and kube.create_secret(name, values, config()["labels"], **fields, **immutable):
-            log(f"Brought back the Secret {name}.")
-        elif live != values:
-            note = " The admin's password is now the backup's, not this one." if role == "admin" else ""
-            log(f"Keeping the Secret {name}, which differs from the backup's.{note}")
+def _check(database: Target, what: str, manifest: Manifest, read: Callable[[str], Stream], projects: bool) -> None:
+    restored_secrets.check_key(manifest, config()["restorable"])
+    if "schema" in manifest:
+        preflight.require_schema(manifest["schema"], what)
+    size = preflight.unpacked_size(what, lambda: read(DUMP))
+    if "schema" not in manifest:
+        preflight.require_schema(preflight.schema_of(read(DUMP)), what)
+    if config()["check_space"]:
+        preflight.require_room(database, min(size, manifest.get("database_size", size)), what, _NO_SPACE_CHECK)
+        if projects and (needed := manifest["files"][PROJECTS]["size"]) > shutil.disk_usage(PROJECTS_FOLDER).free:
+            free = shutil.disk_usage(PROJECTS_FOLDER).free
+            raise preflight.shortage(what, needed, "the projects claim", free, _NO_SPACE_CHECK)
+    drain(read(PROJECTS) if projects else ())
 
 
 def _restart_awx() -> None:
-    """Running pods remember the old data, and may not fit the new schema. New ones wait for setup."""
+    """Running pods and jobs remember the old data, and may not fit the new schema. New pods wait for setup."""
 
-    def pods() -> set[str]:
+    def pods() -> dict[str, str]:
         found = kube.call("listing pods", kube.core().list_namespaced_pod, label_selector=config()["writers"])
-        return {pod.metadata.name for pod in found.items}
+        return {pod.metadata.name: pod.metadata.labels["awx-gitops/role"] for pod in found.items}
 
     old = until_done(pods)
 
     def delete() -> None:
-        left = old & pods()
+        left = old.keys() & pods().keys()
         for name in left:
-            remove = kube.core().delete_namespaced_pod
-            kube.call(f"deleting the pod {name}", remove, HTTPStatus.NOT_FOUND, name=name, grace_period_seconds=1)
+            remove, grace = kube.core().delete_namespaced_pod, _TASK_GRACE_SECONDS if old[name] == "task" else 1
+            kube.call(f"deleting the pod {name}", remove, HTTPStatus.NOT_FOUND, name=name, grace_period_seconds=grace)
         if left:
             raise Waiting(f"AWX's old pods have not ended: {', '.join(sorted(left))}.")
 
     until_done(delete)
 
 
+def _history(database: Target, backup: str, manifest: Manifest) -> dict[str, str]:
+    """The ledger's entries by which later backups tell where their data came from."""
+    site, entries = ledger.site(database.connection), {}
+    if site:
+        entries[ledger.SITE] = site
+    if manifest["about"]:
+        origin = Entry.of(backup, manifest["about"])
+        entries[ledger.LINEAGE] = origin.lineage
+        entries[ledger.COPIED_FROM] = origin.copied_from if origin.source == site else origin.source
+    return entries
+
+
 def _restore(database: Target, record: str) -> None:
     options = config()
-    if database.has_data():
+    if replaces := database.has_data():
         if not options["force"]:
             raise Refusal("the database has data. To replace it, set force_drop_db: true in the AWXRestore.")
-        if not all(map(ledger.has_record, options["after"])):
-            raise Waiting(f"the AWXBackup {options['backup_name']} is not finished.")
-    store: Store = ResticStore(options["s3"]) if "s3" in options else ClaimStore()
-    stack = f"{os.environ['MY_POD_NAMESPACE']}/{options['name']}"
-    backup = options["backup"] or archive.choose(store.entries(), stack, options["backup_name"]).id
+        _await_named_backups()
+    store = open_store(options)
+    backup = _choose(database, store)
     manifest = store.manifest(backup)
-    _check_key(manifest)
 
     def read(file: str) -> Stream:
         return archive.read_checked(store, file, manifest["files"][file])
 
     projects = PROJECTS in manifest["files"] and options["projects"]
     try:
-        with progress(f"Checking the backup {backup}") as counted:
-            drain(checked_archive(counted(read(DUMP))))
-            drain(counted(read(PROJECTS)) if projects else ())
+        _check(database, f"the backup {backup}", manifest, read, projects)
     except Failure as failure:
         raise Failure(f"the backup {backup} cannot be used, and nothing was changed: {failure}") from None
-    _bring_back_secrets(manifest)
-    _check_key(manifest)  # Someone else may have been first.
-    with database.replacing(record, lambda: read(DUMP)) as entries:
+    save_first = None
+    if replaces:
+        ledger.erase(database.connection, ledger.WAY_BACK)
+        if safety := options["safety"]:
+            save_first = safety_backup.prepare(database, safety, options["name"], record, projects)
+        else:
+            log("No safety backup is taken, so the data that is replaced cannot be brought back.")
+    restored_secrets.bring_back(manifest, options["restorable"], options["labels"])
+    with database.replacing(record, lambda: read(DUMP), save_first) as entries:
         _restart_awx()
         if projects:
             with progress("Unpacking the projects") as counted:
@@ -114,24 +124,16 @@ def _restore(database: Target, record: str) -> None:
                 drain(local(command, counted(read(PROJECTS))))
         elif PROJECTS in manifest["files"]:
             log("The backup's projects are left out, since the stack has no projects claim.")
-        entries[record] = f"Restored the backup {backup}."
-        if lineage := manifest["about"].get(ledger.LINEAGE):
-            entries[ledger.LINEAGE] = lineage
+        way_back = ledger.read(database.connection, ledger.WAY_BACK) or ""
+        entries |= _history(database, backup, manifest) | {record: f"Restored the backup {backup}. {way_back}".strip()}
 
 
 def attempt() -> None:
     record = config()["record"]
     if ledger.has_record(record):
         log(f"This restore was made before (ConfigMap {record}). To restore again, give the AWXRestore a new name.")
-        return
-    with target() as database:
-        ledger.await_upgrade(database.connection)
-        # The database knows first, in case we are killed before the ConfigMap is made.
-        if not ledger.read(database.connection, record):
-            _restore(database, record)
-        result = ledger.entries(database.connection)[record]
-        ledger.create_record(record, config()["labels"], result)
-    log(result)
+    else:
+        replace_once(record, config()["labels"], _restore)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,10 @@ class Restore:
     def claims(self) -> list[str]:
         return [place for place in (self.place, self.safety) if isinstance(place, str)]
 
+    @property
+    def repositories(self) -> list[S3]:
+        return [place for place in (self.place, self.safety) if isinstance(place, S3)]
+
 
 @dataclass(frozen=True)
 class Backups:

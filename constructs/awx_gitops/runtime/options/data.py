@@ -40,12 +40,14 @@ class Repository(TypedDict):
     repository: str
     region: str | None
     secret: str
+    pod_identity: bool
 
 
 class Place(TypedDict, total=False):
-    """Where the backups are. It has one of the two."""
+    """Where the backups are. It has a claim and the folder that it is mounted at, or a repository."""
 
     claim: str
+    folder: str
     s3: Repository
 
 
@@ -56,6 +58,8 @@ class BackupKind(TypedDict, total=False):
     backup_name: str
     record: str
     clean_on_delete: bool
+    # That of the stack's restore, which waits for this backup.
+    restore_record: str | None
     partition_hours: int
     dump_arguments: list[str]
 
@@ -68,12 +72,20 @@ class Backup(Worker, Place, BackupKind):
     in_use: list[str]
 
 
+class Safety(Place):
+    saved: dict[str, str]
+    projects: bool
+
+
 class Restore(Worker, Place, AfterUpgrade):
     record: str
     backup: str | None
     backup_name: str | None
+    # The records of the AWXBackups that it waits for.
     after: list[str]
     force: bool
+    safety: Safety | None
+    check_space: bool
     restorable: dict[str, str]
     projects: bool
     # The selector of AWX's pods.

@@ -15,7 +15,7 @@ from ..fields.backup import S3, BackupSpec, RestoreSpec, Worker
 from ..fields.model import read_model, warn_of_ignored_fields
 from ..reading.metadata import check_belongs, read_metadata
 from ..stack import Stack
-from .postgres_images import is_official_postgres
+from .postgres_images import postgres_major
 
 W = TypeVar("W", bound=Worker)
 _SHELL_SYNTAX = re.compile(r"[|&;<>].*|[0-9]>.*|.*(?:\$\(|`).*", re.DOTALL)
@@ -53,11 +53,10 @@ def _postgres_image(stack: Stack, document: Document, spec: Worker) -> str:
     if version := spec.postgres_image_version:
         repository = Reference.parse(image).repository
         image = repository + ("@" if version.startswith("sha256:") else "" if version[0] == "@" else ":") + version
-    official, server = is_official_postgres(image), stack.database.version
-    major = re.match("([0-9]+)", Reference.parse(image).tag) if official else re.search("postgresql-([0-9]+)", image)
+    major, server = postgres_major(image), stack.database.version
     # An older pg_dump refuses the server, and a newer one writes what the stack's pg_restore cannot read.
-    if major and stack.database.managed and int(major[1]) != server:
-        message = f"PostgreSQL {major[1]}'s programs do not fit this version {server} database; its own image is used"
+    if major and stack.database.managed and major != server:
+        message = f"PostgreSQL {major}'s programs do not fit this version {server} database; its own image is used"
         stack.report.warn(document, "spec.postgres_image", message)
         return stack.images.postgres
     return moved(image, stack.spec.gitops.registry)
@@ -132,6 +131,42 @@ def _named(stack: Stack, document: Document) -> NamedBackup | None:
     return NamedBackup(*found, claim, _dump_arguments(stack, document, spec.pg_dump_suffix), taken)
 
 
+def _safety_place(
+    stack: Stack,
+    document: Document,
+    spec: RestoreSpec,
+    source: Place,
+    scheduled: Place | None,
+    named: list[NamedBackup],
+) -> Place | None:
+    """Never a claim or repository that the stack only reads, which may be another's."""
+    if not spec.force_drop_db or spec.gitops.skip_safety_backup:
+        return None
+    own_source = source if source == _default_claim(stack) else None
+    place = scheduled or next((backup.claim for backup in named if not backup.taken), own_source)
+    if not place:
+        message = (
+            "the data is replaced with no safety backup, since the stack has nowhere to put one; set the AWX's "
+            "gitops.backup, or accept that with gitops.skip_safety_backup: true"
+        )
+        stack.report.warn(document, "spec.force_drop_db", message)
+    elif isinstance(place, S3) and isinstance(source, S3):
+        ours, theirs = place.service_account_annotations, source.service_account_annotations
+        if any(theirs.get(key, value) != value for key, value in ours.items()):
+            message = "a pod has one identity, so this one must also be able to write the safety backup"
+            stack.report.warn(document, "spec.gitops.s3.service_account_annotations", message)
+    return place
+
+
+def _node_selector(stack: Stack, document: Document, spec: RestoreSpec, named: list[NamedBackup]) -> dict[str, str]:
+    selectors = [backup.spec.db_management_pod_node_selector for backup in named if not backup.taken]
+    merged = {key: value for each in (*selectors, spec.db_management_pod_node_selector) for key, value in each.items()}
+    if any(not each.items() <= merged.items() for each in selectors):
+        message = f"the AWXBackups run on the restore's node, but their node selectors disagree; all get {merged}"
+        stack.report.warn(document, "spec", message)
+    return merged
+
+
 def _restore(stack: Stack, document: Document, scheduled: Place | None, named: list[NamedBackup]) -> Restore | None:
     if not (found := _read(stack, document, RestoreSpec)):
         return None
@@ -157,7 +192,8 @@ def _restore(stack: Stack, document: Document, scheduled: Place | None, named: l
     folder = spec.backup_dir or (origin.taken if origin else None)
     backup = folder.removeprefix("/backups/").strip("/") if folder else spec.gitops.snapshot
     assert place
-    return Restore(*found, place, backup)
+    safety = _safety_place(stack, document, spec, place, scheduled, named)
+    return Restore(*found, place, backup, safety, _node_selector(stack, document, spec, named))
 
 
 def _claims(stack: Stack, named: list[tuple[Document, NamedBackup]]) -> dict[str, tuple[str, str | None]]:
