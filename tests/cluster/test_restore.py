@@ -1,9 +1,13 @@
 """Restores from a claim, the operator's backups, and imports."""
 
+import re
+
 import yaml
 from harness import start_postgres
 from harness.backups import (
+    FUTURE_MIGRATION,
     NEVER,
+    NOTES,
     Shell,
     declare,
     deliver,
@@ -14,8 +18,16 @@ from harness.backups import (
 from harness.database import STALLING_TABLE, Database
 from harness.jobs import job_of, kill, pods_of, run_again, settle
 
-NOTES = "SELECT string_agg(note, ',' ORDER BY note) FROM notes"
+from awx_gitops.runtime import archive
+
 ODD_PASSWORD = "a'b\"c\\d $e &f!g#h%i $(k) {{l}}: é"
+
+
+def as_first_released(manifest):
+    """Without the facts that later backups added."""
+    about = ("install", "lineage", "name", "clean_on_delete", "time", "stack", "reason")
+    kept = {key: manifest[key] for key in ("format", "schema", "files", "secrets")}
+    return archive.encode(kept | {"about": {key: manifest["about"][key] for key in about}}).decode()
 
 
 def test_a_forced_restore_is_all_or_nothing_and_happens_once(stack, namespace):
@@ -28,7 +40,7 @@ def test_a_forced_restore_is_all_or_nothing_and_happens_once(stack, namespace):
     declare(stack, "AWXBackup", "good")
     deliver(stack)
     settle(stack)
-    (good,) = shell.backups()
+    ((good, manifest),) = shell.backups().items()
     database.sql("INSERT INTO notes VALUES ('later'); CREATE TABLE newer ()")
     shell("rm -r /tmp/awx-projects-claim/-manual")
     shell(f"cd /tmp/awx-backup-claim; mkdir copies; cp -r {good} copies/cut; truncate -s -20 copies/cut/tower.db")
@@ -55,9 +67,13 @@ def test_a_forced_restore_is_all_or_nothing_and_happens_once(stack, namespace):
     assert database.accepts_writes()
 
     web = namespace.ready_pod("app.kubernetes.io/name=awx-web")
-    declare(stack, "AWXRestore", "back", backup_name="good", force_drop_db=True)
+    shell("mkdir /tmp/awx-projects-claim/newer")
+    shell(f"cat >/tmp/awx-backup-claim/{good}/backup.json", input=as_first_released(manifest))
+    declare(stack, "AWXRestore", "back", force_drop_db=True)
     deliver(stack)
     stack.wait_ready()
+    safety = re.findall(r"backup_dir: /backups/(.+)", namespace.get("configmap", "awx-restored-back")["data"]["result"])
+    assert shell(f"tar -tf /tmp/awx-backup-claim/{safety[0]}/projects.tar") == "newer/"
     assert database.sql(NOTES) == "saved" and database.sql("SELECT to_regclass('newer')") == ""
     assert shell("cat /tmp/awx-projects-claim/-manual/site.yml") == "saved"
     assert not namespace.get("pod", web) and awx.can_log_in()
@@ -97,9 +113,11 @@ def test_an_operators_backup_and_an_import_fill_other_stacks(make_stack, namespa
     settle(source)
     original.sql(f"CREATE TABLE notes (note text); INSERT INTO notes VALUES ('é'); {STALLING_TABLE}")
     folder = "tower-openshift-backup-2024-01-15-10:20:30"
-    shell(f"cd /tmp/awx-backup-claim; mkdir {folder}; cat >{folder}/secrets.yml", input=operator_secrets(namespace))
     dump = "pg_dump -U awx -d awx --clean --create -F custom -T 'awx_gitops_*' | base64"
-    shell(f"base64 -d >/tmp/awx-backup-claim/{folder}/tower.db", input=original.exec("sh", "-c", dump))
+    for each in (folder, "newer"):
+        shell(f"cd /tmp/awx-backup-claim; mkdir {each}; cat >{each}/secrets.yml", input=operator_secrets(namespace))
+        shell(f"base64 -d >/tmp/awx-backup-claim/{each}/tower.db", input=original.exec("sh", "-c", dump))
+        original.sql(FUTURE_MIGRATION)
 
     def versions():
         return {each["metadata"]["name"]: each["metadata"]["resourceVersion"] for each in namespace.list("secrets")}
@@ -115,8 +133,11 @@ def test_an_operators_backup_and_an_import_fill_other_stacks(make_stack, namespa
     deliver(copy)
 
     imported = without_awx_pods(make_stack("imported"))
-    imported.spec |= {"old_postgres_configuration_secret": "copy-postgres-configuration"}
+    imported.spec |= {"old_postgres_configuration_secret": "awx-postgres-configuration"}
     imported.spec["secret_key_secret"] = "awx-secret-key"
+    deliver(imported)
+    namespace.wait_for_log(pods_of(job_of(imported, "import")), "the old database is newer than this image")
+    imported.spec["old_postgres_configuration_secret"] = "copy-postgres-configuration"
     deliver(imported)
 
     namespace.wait_for_log(pods_of(job_of(copy, "restore")), "has another secret key")
@@ -128,6 +149,10 @@ def test_an_operators_backup_and_an_import_fill_other_stacks(make_stack, namespa
     declare(copy, "AWXRestore", "move", backup_pvc="awx-backup-claim", backup_dir="/backups/cut")
     deliver(copy)
     namespace.wait_for_log(pods_of(job_of(copy, "restore")), "nothing was changed: the check of the dump ended")
+    # Nor do they say which schema they have.
+    declare(copy, "AWXRestore", "move", backup_pvc="awx-backup-claim", backup_dir="/backups/newer")
+    deliver(copy)
+    namespace.wait_for_log(pods_of(job_of(copy, "restore")), "it has main.9999_future")
     assert restored.sql("SELECT to_regclass('django_migrations')") == "" and not namespace.get("secret", "copy-old-key")
 
     declare(copy, "AWXRestore", "move", backup_pvc="awx-backup-claim", backup_dir=f"/backups/{folder}")
@@ -154,12 +179,15 @@ def test_an_operators_backup_and_an_import_fill_other_stacks(make_stack, namespa
     assert database.sql("SELECT count(*) FROM notes") == "2"
 
 
-def test_more_tables_than_one_transaction_can_lock(stack, namespace):
+def test_alpine_with_more_tables_than_one_transaction_can_lock(stack, namespace, images):
+    stack.use_image(images.postgres_alpine, "postgres_image")
     without_awx_pods(stack).spec["postgres_extra_args"] = ["-cmax_locks_per_transaction=10", "-cmax_connections=15"]
     deliver(stack)
     settle(stack)
     database = Database.of(stack)
+    assert "BusyBox" in database.exec("sh", "-c", "tee --help 2>&1", check=False)
     database.sql(
+        "CREATE ROLE postgres SUPERUSER LOGIN;"
         "CREATE TABLE events (n integer PRIMARY KEY, a text, b text) PARTITION BY LIST (n);"
         "CREATE INDEX ON events (a); CREATE INDEX ON events (b);"
         "SELECT format('CREATE TABLE events_%s PARTITION OF events FOR VALUES IN (%1$s)', generate_series(1, 250))"

@@ -9,6 +9,9 @@ from harness.services import Bucket
 from harness.stack import Stack
 
 NEVER = "0 0 29 2 *"
+NOTES = "SELECT string_agg(note, ',' ORDER BY note) FROM notes"
+# Makes the schema look like that of a later AWX.
+FUTURE_MIGRATION = "INSERT INTO django_migrations (app, name, applied) VALUES ('main', '9999_future', now())"
 
 
 def without_awx_pods(stack: Stack) -> Stack:
