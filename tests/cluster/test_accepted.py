@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from harness import wait_for
 from harness.cluster import run
 
@@ -10,6 +11,7 @@ from awx_gitops import synthesize
 from awx_gitops.runtime.secret_values import new_values
 from samples import OLD_DATABASE, generated_spec
 from support import INPUTS, ROOT, from_file, from_spec, load_yaml
+from verdicts import cases, we_accept
 
 CUSTOM = {
     "Application",
@@ -70,6 +72,19 @@ def test_the_server_stores_custom_objects_as_we_sent_them(cluster, namespace, tm
         else:
             assert {key: stored["spec"][key] for key in sent["spec"]} == sent["spec"]
             assert stored["spec"].keys() - sent["spec"].keys() <= {"force"}
+
+
+@pytest.mark.parametrize("client_side", [True, False], ids=["client-side", "server-side"])
+def test_our_verdicts_are_the_servers(namespace, client_side):
+    judged = cases(client_side)
+    listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": [found for _, found, _ in judged]})
+    # --save-config adds the annotation of a client-side apply, in half the requests.
+    flags = ["--dry-run=server", "--validate=false", "-o=name", f"--save-config={str(client_side).lower()}"]
+    # kubectl goes on after a refusal, and prints the name of each object that was accepted.
+    result = namespace.kubectl("create", *flags, "-f-", input=listing, check=False, timeout=900)
+    accepted = {line.partition("/")[2] for line in result.stdout.splitlines()}
+    ours = {name: we_accept(found, client_side) for name, found, _ in judged}
+    assert {name: found["metadata"]["name"] in accepted for name, found, _ in judged} == ours, result.stderr[-3000:]
 
 
 NGINX = {

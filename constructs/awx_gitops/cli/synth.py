@@ -40,13 +40,17 @@ def rendered(built: "list[Built]") -> Files:
 def command(paths: tuple[Path, ...], out: Path, check: bool, stdout: bool) -> None:
     """Synthesize stacks as plain YAML.
 
-    A PATH is a stack file, a stack folder or a folder of stacks; by default `stacks`. Nothing is written unless
-    every stack is accepted. Given the folder `stacks`, it also removes the output of stacks that are gone.
+    A PATH is a stack file, a stack folder or a folder of stacks; by default `stacks`. With --stdout, the PATH `-`
+    is standard input. Nothing is written unless every stack is accepted. Given the folder `stacks`, it also removes
+    the output of stacks that are gone.
     """
+    from ..spec.reading.loader import refuse_renames
     from ..synthesis import covers_all_stacks
 
     if check and stdout:
         raise click.UsageError("--check and --stdout exclude each other")
+    if Path("-") in paths and not stdout:
+        raise click.UsageError("a stack on standard input has no name for its output folder; add --stdout")
     built = checked_stacks(paths)
     if stdout and len(built) > 1:
         raise click.UsageError(f"--stdout prints one stack; name one of {', '.join(stack.id for stack, *_ in built)}")
@@ -63,6 +67,7 @@ def command(paths: tuple[Path, ...], out: Path, check: bool, stdout: bool) -> No
             tell("error", f"{out} is not what the stacks give; run `awx-gitops synth` and commit the result")
             raise SystemExit(1)
     else:
+        refuse_renames(paths, out)
         write_output(files, out, covers_all_stacks(paths))
         for stack, *_ in built:
             click.echo(out / stack.id)

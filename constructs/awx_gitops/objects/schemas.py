@@ -175,6 +175,10 @@ def conform_fragment(value: Any, definition: str) -> Any:
     return value
 
 
+def _is_served(api_version: str) -> bool:
+    return any(version == api_version for version, _ in _kinds())
+
+
 def is_built_in(manifest: Json) -> bool:
     return (manifest.get("apiVersion"), manifest.get("kind")) in _kinds()
 
@@ -190,7 +194,9 @@ def conform_object(manifest: Json) -> Json:
         misspelt = difflib.get_close_matches(api_version, served, cutoff=0.85)
         if served and (in_group or misspelt or "." not in group):
             raise SpecError([Problem(f"Kubernetes has no such {kind}; use {served[0]}", ("apiVersion",))])
-        if not re.fullmatch(r"[a-z0-9.-]+\.[a-z0-9-]+/[a-z][-a-z0-9]*", masked(api_version)) and not in_group:
+        if not re.fullmatch(r"[a-z0-9.-]+\.[a-z0-9-]+/[a-z][-a-z0-9]*", masked(api_version)) and not _is_served(
+            api_version
+        ):
             raise SpecError([Problem("must be a group and a version, such as example.com/v1", ("apiVersion",))])
         if in_group:
             raise SpecError([Problem(f"no such kind in {api_version}; {nearest(kind, in_group)}", ("kind",))])

@@ -3,10 +3,11 @@
 import ipaddress
 import math
 import re
+import typing
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, WithJsonSchema
 
 from ...objects.cron import schedule_fault
 from ...objects.names import DNS_LABEL, DNS_NAME
@@ -207,6 +208,13 @@ Mounts = Annotated[list[Json], fragment("core.v1.VolumeMount"), _LIST]
 Env = Annotated[list[Json], fragment("core.v1.EnvVar"), _LIST]
 Peers = Annotated[list[Json], fragment("networking.v1.NetworkPolicyPeer"), _LIST]
 EgressRules = Annotated[list[Json], fragment("networking.v1.NetworkPolicyEgressRule"), _LIST]
+
+
+def takes_a_map(model: type[BaseModel], field: str) -> bool:
+    """Whether the field is a map, even when it is written as a string."""
+    info = model.model_fields.get(field)
+    optional = (getattr(each, "__metadata__", ()) for each in typing.get_args(info.annotation)) if info else ()
+    return info is not None and any(note is _MAP for notes in (info.metadata, *optional) for note in notes)
 
 
 def option(default: Any, meaning: str, **extra: Any) -> Any:

@@ -53,11 +53,13 @@ def wraps_awx(data: object) -> bool:
 
 def is_object(document: Document, report: Report) -> bool:
     data = document.data
-    if not isinstance(data, dict) or not all(isinstance(data.get(key), str) for key in ("apiVersion", "kind")):
+    if isinstance(data, dict) and "helmCharts" in data:
+        report.error(document, "helmCharts", f"a Helm chart is not a stack; {USE_IMPORT}")
+    elif not isinstance(data, dict) or not all(isinstance(data.get(key), str) for key in ("apiVersion", "kind")):
         message = "is not a Kubernetes object; give it apiVersion, kind and metadata, or remove it"
         report.error(document, "", f"this is a file of Helm values; {USE_IMPORT}" if wraps_awx(data) else message)
     elif group_of(data) == "kustomize.config.k8s.io":
-        report.warn(document, "kind", "left out, since the output has its own; use gitops.patches for patches")
+        report.warn(document, "kind", "left out; a kustomization counts only as the kustomization.yaml of a folder")
     elif data["kind"].startswith("ENC["):
         remedy = "encrypt it again with --encrypted-regex '^(data|stringData)$'"
         report.error(document, "kind", f"SOPS has encrypted more than the values; {remedy}")

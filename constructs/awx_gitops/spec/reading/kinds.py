@@ -5,6 +5,7 @@ from ...objects.schemas import nearest
 from ...problems import Document, Report
 from .documents import AWX_GROUP, USE_IMPORT
 
+DEFAULT_NAMESPACE = "awx"
 API_VERSIONS = {
     "AWX": f"{AWX_GROUP}/v1beta1",
     "AWXBackup": f"{AWX_GROUP}/v1beta1",

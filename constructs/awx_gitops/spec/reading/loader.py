@@ -1,145 +1,130 @@
-"""Finds stacks on disk and reads them."""
+"""Reads a stack from its file or folder."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from ...objects.identity import group_of
-from ...problems import Document, FieldPath, Location, Problem, Report, SpecError
+from ...problems import Document, Problem, Report, SpecError, about_file
 from ..resolving.resolve import resolve_stack
 from ..stack import Stack
-from .documents import AWX_GROUP, USE_IMPORT, flatten, is_object, wraps_awx
-from .yaml_reader import read_file
+from .defaults import apply_defaults, defaults_files
+from .documents import USE_IMPORT, flatten, is_object, wraps_awx
+from .fleet import STACKS_FOLDER, fleet_root, holds_a_stack, named_stacks, refuse_renames, steps_below
+from .folders import KUSTOMIZATIONS, all_files, is_hidden, listed, passed_over
+from .kinds import CONVERTED, check_kind, is_awx
+from .yaml_reader import STDIN, read_file
 
-STACKS_FOLDER = "stacks"
-DEFAULTS_FILE = "_defaults.yaml"
-_SUFFIXES = (".yaml", ".yml", ".json")
-_RESERVED = ("argocd", "flux")
-
-
-def _refuse(path: Path, message: str) -> SpecError:
-    return SpecError([Problem(message, (), Location(str(path)))])
-
-
-def _entries(folder: Path) -> list[Path]:
-    try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "_")))
-    except OSError as error:
-        raise _refuse(folder, f"cannot be listed ({error.strerror}); check the path") from None
-
-
-def _files(folder: Path) -> list[Path]:
-    return [path for path in _entries(folder) if path.suffix.lower() in _SUFFIXES and not path.is_dir()]
-
-
-def _is_awx(document: Document) -> bool:
-    return isinstance(document.data, dict) and document.kind == "AWX"
-
-
-def _has_awx(file: Path) -> bool:
-    try:
-        return any(map(_is_awx, flatten(read_file(file, []))))
-    except SpecError:
-        return True  # Reading it as a stack will say what is wrong.
-
-
-def _holds_stacks(folder: Path) -> bool:
-    absolute = Path(os.path.abspath(folder))
-    if absolute.name == STACKS_FOLDER or (folder / DEFAULTS_FILE).exists():
-        return True
-    return absolute.parent.name != STACKS_FOLDER and all(map(_has_awx, _files(folder)))
-
-
-def stack_id(path: Path) -> str:
-    return Path(os.path.abspath(path)).name if path.is_dir() else path.stem
+__all__ = [
+    "STACKS_FOLDER",
+    "find_stacks",
+    "load_stack",
+    "named_stacks",
+    "read_stack",
+    "refuse_renames",
+    "stack_id",
+    "stack_of_documents",
+]
 
 
 def find_stacks(paths: Sequence[Path]) -> list[Path]:
-    """The stack files and stack folders that the paths are or hold."""
-    found: dict[str, Path] = {}
-    for path in paths:
-        members = [path]
-        if path.is_dir() and _holds_stacks(path):
-            members = sorted(_files(path) + [entry for entry in _entries(path) if entry.is_dir() and _files(entry)])
-            if not members:
-                raise _refuse(path, "holds no stack; add a .yaml file with a `kind: AWX` resource")
-        for member in members:
-            name = stack_id(member)
-            if name in _RESERVED:
-                raise _refuse(member, f"the output folder {name} is taken; give the stack another name")
-            if found.setdefault(name, member).resolve() != member.resolve():
-                raise _refuse(member, f"has the same name as {found[name]}; rename one")
-    return list(found.values())
+    return list(named_stacks(paths).values())
 
 
-def _merge(defaults: Document, source: Document, path: FieldPath, under: Any, over: Any) -> Any:
-    """Maps merge key by key. Anything else in the stack, null included, replaces the default."""
-    if not (isinstance(under, dict) and isinstance(over, dict)):
-        return over
-    for key, value in under.items():
-        where = (*path, key)
-        if key in over:
-            over[key] = _merge(defaults, source, where, value, over[key])
-        else:
-            over[key] = value
-            source.locations |= {p: at for p, at in defaults.locations.items() if p[: len(where)] == where}
-    return over
+def _one_stack(path: Path) -> tuple[str, Path]:
+    if path.is_dir() and not fleet_root(path):
+        return Path(os.path.abspath(path)).name, path
+    stacks = named_stacks([path])
+    if len(stacks) > 1:
+        raise SpecError([about_file(path, f"holds several stacks; name one of {', '.join(map(str, stacks.values()))}")])
+    return next(iter(stacks.items()))
 
 
-def _apply_defaults(file: Path, source: Document, report: Report) -> None:
-    for defaults in reversed(read_file(file, report.errors)):
-        data = defaults.data
-        if not isinstance(data, dict) or not isinstance(data.get("spec") or {}, dict):
-            report.error(defaults, "", "must be a map with one key, spec, that holds the shared fields")
-            continue
-        for key in data.keys() - {"spec", "apiVersion", "kind"}:
-            report.error(defaults, (key,), "only spec is shared; indent this under spec, or move it to the stacks")
-        source.data["spec"] = _merge(defaults, source, ("spec",), data.get("spec"), source.data.get("spec") or {})
+def stack_id(path: Path) -> str:
+    return _one_stack(path)[0]
 
 
-def _the_awx(path: Path, documents: list[Document], report: Report) -> Document:
-    resources = [document for document in documents if _is_awx(document)]
-    for extra in resources[1:]:
-        report.error(extra, "kind", "a stack has one AWX; move this one to a stack of its own")
-    if resources:
-        if group_of(resources[0].data) != AWX_GROUP:
-            report.error(resources[0], "apiVersion", f"must be {AWX_GROUP}/v1beta1")
-        return resources[0]
-    for document in documents:
-        if wraps_awx(document.data):
-            raise SpecError([document.problem("", f"this {document.kind} is not a stack; {USE_IMPORT}")])
-    report.raise_errors()
-    if documents:
-        remedy = "add one, or put this file in a stack folder beside its AWX"
-        raise SpecError([documents[0].problem("", f"the stack has no `kind: AWX` resource; {remedy}")])
-    raise _refuse(path, "is empty; add a `kind: AWX` resource")
-
-
-def read_stack(path: Path) -> Stack:
-    """Read a stack file or folder. Raises only if checking cannot go on; other errors are in its report."""
-    report = Report()
+def _read_files(files: list[Path], report: Report) -> list[Document]:
     documents: list[Document] = []
     unreadable: list[Problem] = []
-    for file in _files(path) if path.is_dir() else [path]:
+    for file in files:
         try:
             documents += [d for d in flatten(read_file(file, report.errors)) if is_object(d, report)]
         except SpecError as error:
             unreadable += error.problems
     if unreadable:
         raise SpecError(report.errors + unreadable)
+    return documents
+
+
+def _warn_of_bases_that_are_stacks(path: Path, bases: list[Path], report: Report) -> None:
+    root = fleet_root(path)
+    for base in bases if root else ():
+        # A path out of the fleet starts with `..`, and so counts as hidden.
+        if root and not any(map(is_hidden, steps_below(root, base))) and steps_below(path, base)[0] == os.pardir:
+            message = "is another stack's base, and a stack of its own; if it is only a base, start its name with _"
+            report.warnings.append(about_file(base, message))
+
+
+def _read_documents(path: Path, report: Report) -> list[Document]:
+    if path == STDIN or not path.is_dir():
+        for file in (path.with_name(name) for name in KUSTOMIZATIONS if path != STDIN and path.name != name):
+            if file.is_file():
+                report.warnings.append(about_file(file, "is not applied to a single file; name its folder instead"))
+        return _read_files([path], report)
+    folder = listed(path)
+    if folder.kustomizations:
+        from .kustomize import read_kustomized  # Most stacks have no use for it.
+
+        documents, bases = read_kustomized(folder, report)
+        _warn_of_bases_that_are_stacks(path, bases, report)
+        return documents
+    report.warnings += passed_over(folder.others)
+    for inner in folder.folders:
+        if not (fleet_root(path) and holds_a_stack(inner)):
+            report.warnings += passed_over(all_files(inner), f"to include it, move it to {path}")
+    return _read_files(folder.files, report)
+
+
+def _the_awx(path: Path, documents: list[Document], report: Report) -> Document:
+    resources = list(filter(is_awx, documents))
+    for extra in resources[1:]:
+        report.error(extra, "kind", "a stack has one AWX; move this one to a stack of its own")
+    if resources:
+        check_kind(resources[0], report)
+        return resources[0]
+    for document in documents:
+        if document.kind in CONVERTED:
+            check_kind(document, report)
+        elif wraps_awx(document.data):
+            raise SpecError([document.problem("", f"this {document.kind} is not a stack; {USE_IMPORT}")])
+    report.raise_errors()
+    # With no AWX, a file that was not read is the likely cause.
+    unread = [warning for warning in report.warnings if not warning.location.line]
+    if documents:
+        remedy = "add one, or put this file in a stack folder beside its AWX"
+        raise SpecError([documents[0].problem("", f"the stack has no `kind: AWX` resource; {remedy}"), *unread])
+    raise SpecError([about_file("<stdin>" if path == STDIN else path, "is empty; add a `kind: AWX` resource"), *unread])
+
+
+def read_stack(path: Path, name: str | None = None) -> Stack:
+    """Read the stack that a path leads to, or one that `named_stacks` has found and named.
+
+    Raises only if checking cannot go on; other errors are in the stack's report.
+    """
+    if name is None:
+        name, path = _one_stack(path)
+    report = Report()
+    documents = _read_documents(path, report)
     source = _the_awx(path, documents, report)
-    defaults = Path(os.path.normpath(path / os.pardir / DEFAULTS_FILE))
-    if defaults.is_file():
-        _apply_defaults(defaults, source, report)
-    return resolve_stack(stack_id(path), source, [d for d in documents if not _is_awx(d)], report)
+    apply_defaults([] if path == STDIN else defaults_files(path), source, report)
+    return resolve_stack(name, source, [d for d in documents if not is_awx(d)], report)
 
 
 def stack_of_documents(name: str, documents: list[Document]) -> Stack:
     """The same for documents that are in no file."""
     report = Report()
     objects = [document for document in documents if is_object(document, report)]
-    return resolve_stack(name, _the_awx(Path(name), objects, report), [d for d in objects if not _is_awx(d)], report)
+    return resolve_stack(name, _the_awx(Path(name), objects, report), [d for d in objects if not is_awx(d)], report)
 
 
 def load_stack(path: str | os.PathLike[str]) -> Stack:

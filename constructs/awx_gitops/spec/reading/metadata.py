@@ -12,7 +12,7 @@ from .documents import SET_BY_SERVER
 
 _TOP_LEVEL = ("apiVersion", "kind", "metadata", "spec", "status")
 # All but the first three have no meaning here. An exported resource has them.
-_METADATA = ("name", "namespace", "labels", "annotations", "generateName", *SET_BY_SERVER)
+METADATA_FIELDS = ("name", "namespace", "labels", "annotations", "generateName", *SET_BY_SERVER)
 
 
 class Metadata(Model):
@@ -36,8 +36,8 @@ def read_metadata(document: Document, report: Report) -> Metadata:
             report.error(document, (key,), f"unknown field; {nearest(key, _TOP_LEVEL, 'indent it under spec')}")
     metadata = document.data.get("metadata")
     for key in metadata if isinstance(metadata, dict) else ():
-        if key not in _METADATA:
-            remedy = nearest(key, _METADATA[:4], "remove it, or move it under spec", cutoff=0.6)
+        if key not in METADATA_FIELDS:
+            remedy = nearest(key, METADATA_FIELDS[:4], "remove it, or move it under spec", cutoff=0.6)
             report.error(document, ("metadata", key), f"unknown field; {remedy}")
     return read_model(Metadata, document, "metadata", report) or Metadata(name="awx")
 

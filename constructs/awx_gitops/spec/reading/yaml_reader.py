@@ -177,6 +177,19 @@ def read_yaml(source: bytes | str, file: str = "", repeated: list[Problem] | Non
     return documents
 
 
+def read_embedded(text: Document) -> list[Document]:
+    """The YAML inside a string, with the lines that it has in the file."""
+    at, is_block = text.locate(()), "\n" in text.data
+    try:
+        documents = read_yaml(text.data, at.file)
+    except SpecError as error:
+        raise SpecError(text.problem((), p.message, p.location.line * is_block) for p in error.problems) from None
+    for document in documents:
+        inside = document.locations.items()
+        document.locations = {path: Location(at.file, at.line + inner.line * is_block) for path, inner in inside}
+    return documents
+
+
 def _bounded(source: bytes, file: object) -> bytes:
     if len(source) > MAX_BYTES:
         raise SpecError([about_file(file, f"larger than {MAX_BYTES >> 20} MiB; split it into a stack folder")])

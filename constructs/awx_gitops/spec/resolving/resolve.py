@@ -9,6 +9,7 @@ from ..fields import AwxSpec
 from ..fields.mesh import MeshSpec
 from ..fields.model import read_model, warn_of_ignored_fields
 from ..reading.documents import AWX_GROUP, passed_through
+from ..reading.kinds import DEFAULT_NAMESPACE as DEFAULT_NAMESPACE
 from ..reading.kinds import check_kind
 from ..reading.metadata import check_belongs, read_metadata
 from ..stack import Mesh, Stack
@@ -18,7 +19,6 @@ from .images import resolve_images
 from .rules import check_rules
 from .secrets import resolve_secrets
 
-DEFAULT_NAMESPACE = "awx"
 _BACKUP_KINDS = ("AWXBackup", "AWXRestore")
 
 

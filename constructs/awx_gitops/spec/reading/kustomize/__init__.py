@@ -1,0 +1,37 @@
+"""Reads a folder that has a kustomization, as the real kustomize builds it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ....problems import Document, Report, SpecError
+from ..folders import Folder, all_files, passed_over
+from .build import build, installed_command
+from .origins import traced
+from .sources import Sources
+
+_MISSING = "needs kustomize, and neither kustomize nor kubectl is on the PATH"
+# Without these the stack is still the right one, in the right place and with all of its objects.
+_DECORATIONS = {("labels",), ("commonLabels",), ("commonAnnotations",), ("buildMetadata",)}
+
+
+def _objects(sources: Sources, report: Report) -> list[Document]:
+    needs = list(sources.needs())
+    if needs and (command := installed_command()):
+        return traced(build(command, sources), sources, report)
+    for need in needs:
+        if need.path not in _DECORATIONS:
+            remedy = "install one, or start this file's name with _ to read the folder's other files as they are"
+            raise SpecError([replace(need, message=f"{_MISSING}; {remedy}")])
+        report.warnings.append(replace(need, message=f"{_MISSING}; it is left out until you install one"))
+    return sources.objects
+
+
+def read_kustomized(folder: Folder, report: Report) -> tuple[list[Document], list[Path]]:
+    """The folder's objects, and the folders of the bases that it builds on."""
+    sources = Sources(folder.path, report)
+    report.raise_errors()
+    unused = [file for file in all_files(folder.path) if not sources.uses(file)]
+    report.warnings += passed_over(unused, f"to include it, list it in {folder.kustomizations[0].name}")
+    documents = _objects(sources, report)
+    # kustomize has an order of its own, and the output must not change with whether it ran.
+    return sorted(documents, key=lambda document: document.locate(())), sources.bases
