@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from awx_gitops.cli import main
-from support import INPUTS, from_file, load_yaml
+from support import INPUTS, containers, from_file, load_yaml, run_settings
 
 WRAPPED = [
     "argo-application-helm-parameters",
@@ -128,3 +128,64 @@ def test_a_file_with_no_awx_is_refused(tmp_path, text):
     (tmp_path / "x.yaml").write_text(text)
     result = CliRunner().invoke(main, ["import", str(tmp_path / "x.yaml")])
     assert (result.exit_code, result.stdout) == (1, "") and "holds 0 AWX" in result.stderr
+
+
+def test_helm_charts_in_a_kustomization(imported, tmp_path):
+    text = (INPUTS / "folders/helm-values/kustomization.yaml").read_text()
+    (tmp_path / "values.yaml").write_text("AWX: {spec: {service_type: ClusterIP, replicas: 2}}")
+    result, resource, _ = imported(text + "    valuesFile: values.yaml\n")
+    assert resource["spec"] == {"service_type": "NodePort", "replicas": 2} and not result.errors
+
+
+def test_values_come_out_as_they_were_typed(imported):
+    result, _, _ = imported("AWX:\n  spec: {node_selector: {country: NO, rack: 1.10, row: 007}}")
+    assert result.pod("awx-web")["nodeSelector"] == {"country": "NO", "rack": "1.10", "row": "007"}
+
+
+def test_kind_ascender_keeps_its_images_and_selectors(imported):
+    file = INPUTS / "cases/kind-ascender.yaml"
+    assert from_file(file).refused(":3:", "awx-gitops import FILE")
+    result, _, messages = imported(file.read_text())
+    images = {c["image"] for template in result.pods().values() for c in containers(template["spec"])}
+    assert images | {image for _, image in result.stack.images.execution_environments} == {
+        *("ghcr.io/ctrliq/ascender:25.5.1", "ghcr.io/ctrliq/ascender-ee:25.5.1"),
+        *("ghcr.io/valkey-io/valkey:9-alpine", "quay.io/sclorg/postgresql-18-c9s:latest"),
+    }
+    assert all(image in messages for image in images)
+    selector = result.get("Deployment", "automation-web")["spec"]["selector"]["matchLabels"]
+    assert selector["app.kubernetes.io/managed-by"] == "ascender-operator"
+
+
+def test_an_exported_ascender_keeps_the_versions_that_run(imported):
+    status = "status: {version: 25.3.6, upgradedPostgresVersion: '15'}\n"
+    backup = "---\n{apiVersion: ascender.ansible.com/v1beta1, kind: AscenderBackup, metadata: {name: b}, spec: %s}"
+    backup %= "{deployment_name: automation, restricted_security_context: true}"
+    result, _, messages = imported((INPUTS / "cases/kind-ascender.yaml").read_text() + status + backup)
+    assert result.stack.images.awx.endswith(":25.3.6") and result.get("StatefulSet", "automation-postgres-15")
+    assert "AWXBackup" in [found["kind"] for found in load_yaml(result.stack.source.locate(()).file)]
+    assert "already restricted" in messages and "names no version" not in messages
+
+
+def test_the_fields_of_ascenders_operator(imported):
+    file = INPUTS / "cases/ascender-operator-fields.yaml"
+    refused = from_file(file)
+    for words in ("already restricted", "gitops.http_route", "termination_grace_period_seconds", "extra_settings"):
+        assert refused.refused(words, "awx-gitops import FILE")
+    assert len(refused.errors) == 7
+    text = file.read_text().replace("gateways}]", "gateways, port: 443}, {name: inner}]")
+    result, _, _ = imported(text + "  hostname: a.example.com\n  gateway_annotations: 'a: off'\n")
+    route = result.get("HTTPRoute")
+    parents = [(parent["name"], parent.get("port")) for parent in route["spec"]["parentRefs"]]
+    assert parents == [("edge", 443), ("inner", None)] and route["spec"]["hostnames"] == ["a.example.com"]
+    assert route["metadata"]["annotations"] == {"a": "off"}
+    assert result.get("Deployment", "awx-task")["spec"]["revisionHistoryLimit"] == 2
+    assert result.stack.spec.termination_grace_period_seconds == 600
+    assert run_settings(result)["DISABLE_ALL_SCHEDULES"] is True
+
+
+def test_an_automation_controller_becomes_awx_and_says_so(imported, tmp_path):
+    text = "apiVersion: automationcontroller.ansible.com/v1beta1\nkind: AutomationController\nmetadata: {name: c}\n"
+    result, resource, messages = imported(text)
+    assert from_file(tmp_path / "source.yaml").refused("awx-gitops import FILE")
+    assert resource["spec"] == {"deployment_type": "automationcontroller"} and not result.errors
+    assert "Red Hat's images" in messages and "quay.io/ansible/awx:24.6.1" in messages

@@ -1,16 +1,28 @@
-"""Finds the Helm values inside a Flux HelmRelease or an Argo CD Application."""
+"""Finds the Helm values inside a Flux HelmRelease, an Argo CD Application or a kustomization."""
 
 import re
+from pathlib import Path
 from typing import Any
 
-from ..problems import Document, FieldPath, Json, Location, Report, SpecError
-from ..spec.reading.yaml_reader import read_yaml
+from ..problems import Document, FieldPath, Json, Report, SpecError
+from ..spec.reading.documents import wraps_awx
+from ..spec.reading.yaml_reader import read_embedded, read_file
 
 _STEP = re.compile(r"((?:\\\.|[^.\[])+)|\[([0-9]{1,3})\]")
 
 
 def as_map(value: object) -> Json:
     return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def section(holder: Json, key: str) -> Json:
+    """The map under the key, which is made if there is none."""
+    holder[key] = as_map(holder.get(key))
+    return as_map(holder[key])
 
 
 def _overlay(values: Document, other: Document, path: FieldPath = ()) -> None:
@@ -44,17 +56,6 @@ def _set_parameter(values: Document, parameter: Document) -> None:
         holder = holder[step]
 
 
-def _from_text(text: Document) -> list[Document]:
-    at = text.locate(())
-    try:
-        documents = read_yaml(text.data, at.file)
-    except SpecError as error:
-        raise SpecError(text.problem((), p.message, p.location.line) for p in error.problems) from None
-    for document in documents:
-        document.locations = {p: Location(at.file, at.line + inner.line) for p, inner in document.locations.items()}
-    return documents
-
-
 def _application_values(application: Document, report: Report) -> Document:
     values, spec = Document({}, {(): application.locate(())}), as_map(application.data.get("spec"))
     paths: list[FieldPath] = [("spec", "source")] if "source" in spec else []
@@ -69,7 +70,7 @@ def _application_values(application: Document, report: Report) -> Document:
         # Argo CD reads values only if there is no valuesObject.
         layers = [helm.part("valuesObject")] if helm.data.get("valuesObject") else []
         if not layers and isinstance(helm.data.get("values"), str):
-            layers = _from_text(helm.part("values"))
+            layers = read_embedded(helm.part("values"))
         for layer in layers:
             if isinstance(layer.data, dict):
                 _overlay(values, layer)
@@ -80,10 +81,50 @@ def _application_values(application: Document, report: Report) -> Document:
     return values
 
 
+def _chart_values(chart: Document, report: Report) -> Document:
+    """One of a kustomization's helmCharts. valuesMerge says how its inline values meet those of its file."""
+    folder = Path(chart.locate(()).file).parent
+
+    def from_file(name: object, field: str) -> list[Document]:
+        if "://" in str(name):
+            report.warn(chart, field, "left out: it is remote, and nothing is fetched; import a copy of it too")
+        return read_file(folder / str(name)) if name and "://" not in str(name) else []
+
+    inline = [chart.part("valuesInline")] if "valuesInline" in chart.data else []
+    main = from_file(chart.data.get("valuesFile"), "valuesFile")
+    layers = {"merge": inline + main, "replace": inline or main}.get(str(chart.data.get("valuesMerge")), main + inline)
+    for name in as_list(chart.data.get("additionalValuesFiles")):
+        layers += from_file(name, "additionalValuesFiles")
+    values = Document({}, {(): chart.locate(())})
+    for layer in layers:
+        if isinstance(layer.data, dict):
+            _overlay(values, layer)
+    return values
+
+
+def _from_kustomization(kustomization: Document, report: Report) -> tuple[Document, str | None]:
+    data = kustomization.data
+    for key in data:
+        if key not in ("apiVersion", "kind", "metadata", "namespace", "helmCharts", "helmGlobals"):
+            report.warn(kustomization, (key,), "left out: keep it in the kustomization, beside the new stack file")
+    found = []
+    for index, entry in enumerate(as_list(data["helmCharts"])):
+        chart = kustomization.part("helmCharts", index)
+        if isinstance(entry, dict) and wraps_awx((values := _chart_values(chart, report)).data):
+            found.append((values, data.get("namespace") or entry.get("namespace")))
+        else:
+            report.warn(kustomization, ("helmCharts", index), "left out: it holds no AWX")
+    if len(found) > 1:
+        raise SpecError([kustomization.problem("helmCharts", "holds several AWX definitions; give a file with one")])
+    return found[0] if found else (Document({}), None)
+
+
 def unwrap(document: Document, report: Report) -> tuple[Document, str | None]:
     """A wrapper's values and the namespace that it installs into. Any other document is returned as it is."""
     data = as_map(document.data)
     spec = as_map(data.get("spec"))
+    if "helmCharts" in data:
+        return _from_kustomization(document, report)
     if data.get("kind") == "Application":
         return _application_values(document, report), as_map(spec.get("destination")).get("namespace")
     if data.get("kind") != "HelmRelease":

@@ -9,6 +9,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from ...objects.scalars import truth_of
 from ...objects.schemas import nearest
 from ...problems import Document, FieldPath, Problem, Report, SpecError
+from .ascender import IN_PLACE_OF
+
+_CONVERTS = "`awx-gitops import FILE` converts the file"
 
 
 class Model(BaseModel):
@@ -51,8 +54,10 @@ def _unknown_field(model: type[Model], path: FieldPath) -> str:
     for step in path[:-1]:
         model = model_of(model, step) or model
     name = str(path[-1])
+    if name in IN_PLACE_OF and len(path) == 1:
+        return f"is a field of Ascender's operator; {IN_PLACE_OF[name]}. {_CONVERTS}"
     if name.startswith("tower_"):
-        return "is a field of operators before 0.10; `awx-gitops import FILE` converts the file"
+        return f"is a field of operators before 0.10; {_CONVERTS}"
     return f"unknown field; {nearest(name, model.model_fields, 'remove it (`awx-gitops schema` lists them all)')}"
 
 
@@ -62,6 +67,8 @@ def problems_of(error: ValidationError, model: type[Model]) -> Iterator[Problem]
         cause = detail.get("ctx", {}).get("error")
         if isinstance(cause, SpecError):
             yield from (Problem(p.message, path + p.path, lines_below=p.lines_below) for p in cause.problems)
+        elif path == ("ingress_type",) and str(detail["input"]).lower() == "httproute":
+            yield Problem(f"only Ascender's operator has httproute; use gitops.http_route. {_CONVERTS}", path)
         elif cause:
             yield Problem(str(cause), path)
         elif kind == "extra_forbidden":
