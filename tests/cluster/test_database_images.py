@@ -9,6 +9,8 @@ LOG_IN = 'PGPASSWORD=$(cat /etc/tower/secrets/database/password) psql -XAt -h "$
 def deliver_database(stack) -> None:
     """The server alone, since nothing here needs AWX's schema."""
     stack.synth()
+    # Secrets first, as every delivery has it.
+    stack.namespace.apply(*stack.objects("Secret"))
     stack.namespace.apply(*(each for each in stack.objects() if each["kind"] != "Job"))
 
 

@@ -10,7 +10,8 @@ from harness.backups import (
     without_awx_pods,
 )
 from harness.database import STALLING_TABLE, Database
-from harness.jobs import job_of, kill, pods_of, settle
+from harness.jobs import complete, job_of, kill, log_of, pods_of, settle
+from harness.servers import wait_until_up
 
 # Goes on trying, as AWX would, and notes each write that the server acknowledged.
 WRITER = """
@@ -41,6 +42,7 @@ def test_an_upgrade_loses_no_write_and_can_be_rolled_back(stack, namespace):
     assert set(shell("cat /tmp/acknowledged").split()) <= set(new.sql("SELECT n FROM writes").split())
     assert new.accepts_writes() and not old.accepts_writes()
     assert new.sql("SELECT count(*) FROM auth_user") == "1"
+    new.sql("INSERT INTO writes VALUES (0)")
 
     use_version(stack, 13)
     deliver(stack)
@@ -51,8 +53,12 @@ def test_an_upgrade_loses_no_write_and_can_be_rolled_back(stack, namespace):
 
     # The new claim is stale now, and a second try must not pass for finished.
     use_version(stack, 15, upgrade_from=13)
+    stack.spec["web_replicas"] = 1
     deliver(stack)
-    namespace.wait_for_log(pods_of(job_of(stack, "upgrade")), "has changed since it was copied")
+    namespace.wait_for_log(pods_of(job_of(stack, "upgrade")), "so AWX is read-only")
+    namespace.wait_for_log("awx-gitops/role=web", "the copy may be stale")
+    stack.spec["web_replicas"] = 0
+    deliver(stack)
     namespace.kubectl("delete", "pvc", "postgres-15-awx-postgres-15-0", "--wait=false")
     namespace.kubectl("delete", "pod", "awx-postgres-15-0")
     new.proceed()
@@ -74,3 +80,38 @@ def test_an_upgrade_loses_no_write_and_can_be_rolled_back(stack, namespace):
     namespace.kubectl("delete", "pod", "awx-postgres-16-0")
     namespace.wait_for_log(pods_of(job_of(stack, "setup")), "may hold the real one")
     assert empty.sql("SELECT to_regclass('django_migrations')") == ""
+
+
+def test_an_upgrade_that_was_taken_back_waits_and_copies_again(stack, namespace):
+    """Under plain kubectl, which leaves the upgrade's Job and the new server behind."""
+
+    def apply_without(*parts: str) -> None:
+        stack.synth()
+        left_out = {job_of(stack, part) for part in parts}
+        namespace.apply(*(each for each in stack.objects() if each["metadata"]["name"] not in left_out))
+
+    use_version(without_awx_pods(stack), 13)
+    apply_without("tidy")
+    complete(namespace, job_of(stack, "setup"))
+    old, new = Database.of(stack, 13), Database.of(stack, 15)
+    old.sql("CREATE TABLE writes AS SELECT 1 AS n")
+
+    # The setup Job would write to the copy, and the tidy Job would delete the upgrade's before it could show anything.
+    use_version(stack, 15, upgrade_from=13)
+    apply_without("setup", "tidy")
+    job = job_of(stack, "upgrade")
+    (manifest,) = (each for each in stack.objects("Job") if each["metadata"]["name"] == job)
+    complete(namespace, job)
+    use_version(stack, 13)
+    apply_without("setup", "tidy")
+    namespace.kubectl("delete", "job", job, "--cascade=foreground")
+    namespace.apply(manifest)
+    namespace.wait_for_log(pods_of(job), "not in the stack that was last applied")
+    wait_until_up(stack, 13)
+    old.sql("INSERT INTO writes VALUES (2)")
+
+    use_version(stack, 15, upgrade_from=13)
+    apply_without("setup", "tidy")
+    complete(namespace, job)
+    assert "the copy is made again" in log_of(namespace, job)
+    assert new.sql("SELECT sum(n) FROM writes") == "3" and new.accepts_writes()

@@ -17,7 +17,7 @@ _WEIGHTS = {
     "revert": 8,
     "backup": 3,
     "restore": 4,
-    "restore while down": 3,
+    "restore while down": 8,
     "upgrade": 2,
     "kill": 3,
     "uninstall": 1.5,

@@ -61,11 +61,6 @@ def _not_built(image: str) -> str | None:
     return f"sclorg builds no PostgreSQL {major} on {system}, only {', '.join(map(str, built))}"
 
 
-def is_built(image: str) -> bool:
-    """False only for a name of sclorg's that is known not to exist."""
-    return _not_built(image) is None
-
-
 def warn_of_guessed_family(image: str, stated: str | None, option: str, source: Document, report: Report) -> None:
     """`option` is the one that states this image's family."""
     if not (stated or is_official_postgres(image) or _SCLORG_NAME.search(image)):
