@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from . import ledger, processes
+from . import ledger, preflight, processes, roster
 from .database import Connection, read_state, write_state
 from .dumps import check_copy, checksum, connect_to_source, contents, dump
 from .given import read_options
 from .processes import Failure
 from .replacement import Target, target
-from .schema import READY_FOR, has_schema, refuse_newer_schema
+from .schema import READY_FOR, has_schema
 from .upgrade_guard import COPIED_DURING, freeze_of, old_server_options
 from .waiting import Refusal, Waiting, log
 
@@ -54,8 +55,9 @@ def _copy(database: Target, source: Connection, options: dict[str, Any]) -> None
     key = ledger.upgrade_key(old)
     if ledger.read(source, ledger.UNFINISHED):
         raise Refusal(f"a restore into version {old} is unfinished. Take the upgrade back until it is.")
-    refuse_newer_schema(source)
-    with database.replacing(key, lambda: dump(source, options, ["--compress=0"])) as entries:
+    archive = functools.partial(dump, source, options, ["--compress=0"])
+    preflight.check_source(database, source, archive)
+    with database.replacing(key, archive) as entries:
         original = contents(source, "old")
         check_copy(original, contents(database.connection, "new"))
         # It is the same install, with the same restores behind it.
@@ -67,6 +69,7 @@ def _copy(database: Target, source: Connection, options: dict[str, Any]) -> None
 
 
 def attempt() -> None:
+    roster.await_wanted()
     name, old = config()["name"], config()["upgrade_from"]
     with target() as database:
         options = old_server_options(database.options, f"{name}-postgres-{old}")

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 MAJORS = (13, 15, 16)
-CHANGES = ("database setting", "AWX setting", "web pods", "newer AWX", "tidy up")
+CHANGES = ("database setting", "AWX setting", "web pods", "scheduled backups", "newer AWX", "tidy up")
 # Each of these stops the database.
 DATABASE_FAULTS = ("database setting", "database image", "database node", "every node")
 # These need a newer major to exist.

@@ -38,12 +38,14 @@ class Walker:
     def start(self) -> None:
         self.stack.spec |= {"web_replicas": 1, "task_replicas": 0}
         self.stack.use_image(self.namespace.cluster.images.awx_older)
-        gitops(self.stack)["backup"] = {"schedule": NEVER, "before_migration": True}
         use_version(self.stack, self.major)
         self.deliver()
         self.converge()
         self.stack.awx.store_credential(PASSWORD)
         assert self.sql("CREATE TABLE walk (n integer)") is not None
+        # Steps are much cheaper without it, until a commit brings it back.
+        self.stack.spec["web_replicas"] = 0
+        self.deliver()
 
     def take(self, step: Step) -> None:
         getattr(self, step.action.replace(" ", "_"))(step)
@@ -78,7 +80,9 @@ class Walker:
             case "AWX setting":
                 stack.spec["extra_settings"] = [{"setting": "MAX_PAGE_SIZE", "value": 200 + odd}]
             case "web pods":
-                stack.spec["web_replicas"] = 1 - odd
+                stack.spec["web_replicas"] = odd
+            case "scheduled backups":
+                gitops(stack)["backup"] = {"schedule": NEVER, "before_migration": True} if odd else None
             case "newer AWX":
                 stack.use_image(self.namespace.cluster.images.awx_newer)
             case "tidy up":
