@@ -15,9 +15,9 @@ DEBIAN=(
   mmdebstrap python3-pip nginx postgresql-15
 )
 
-# What the programs of runtime/ find in the oldest AWX images, and pytest.
+# What the programs of runtime/ find in AWX 23.0.0, the oldest image that we accept, and pytest.
 OLDEST_PYTHON_PACKAGES=(
-  django==4.2.10 kubernetes==29.0.0 psycopg==3.1.18 cryptography==41.0.7 urllib3==1.26.18 pyyaml==6.0.1 pytest==8.4.2
+  django==4.2.3 kubernetes==25.3.0 psycopg==3.1.9 cryptography==41.0.3 urllib3==1.26.13 pyyaml==6.0.1 pytest==8.4.2
 )
 
 need_micromamba() { command -v micromamba >/dev/null || die "Install micromamba first: the programs come from conda-forge."; }

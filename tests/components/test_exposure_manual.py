@@ -1,4 +1,4 @@
-"""Each whole stack on the pages about exposure and monitoring synthesizes cleanly."""
+"""Each whole stack on the pages about exposure, monitoring and Ascender synthesizes cleanly."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 
 from support import ROOT, from_file
 
-PAGES = [(ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("exposure.md", "monitoring.md")]
+PAGES = [(ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("exposure.md", "monitoring.md", "ascender.md")]
 STACKS = [block for page in PAGES for block in re.findall(r"```yaml\n(apiVersion.*?)```", page, re.DOTALL)]
 
 
