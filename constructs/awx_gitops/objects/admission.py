@@ -1,7 +1,6 @@
 """What the API server would refuse in an object that fits its schema. See rules.py for the notation."""
 
 import json
-import zoneinfo
 
 from ..problems import Json, Problem
 from .cron import schedule_fault
@@ -113,6 +112,8 @@ def _selects_its_pods(spec: Json) -> list[Problem]:
 
 
 def time_zone_fault(name: str) -> str | None:
+    import zoneinfo  # Few stacks name a zone.
+
     try:
         has_placeholder(name) or zoneinfo.ZoneInfo(name)
     except (KeyError, ValueError, OSError):

@@ -15,7 +15,7 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from ..problems import FieldPath, Json, Problem
+from ..problems import Json, Problem
 from .names import DNS_LABEL, DNS_NAME, LABEL_VALUE
 from .placeholders import has_placeholder, masked
 
@@ -23,26 +23,27 @@ Check = Callable[[Any], str | list[Problem] | None]
 Rule: TypeAlias = "Check | dict[str, Rule] | list[Rule] | tuple[Rule, ...]"
 
 
-def _apply(rule: Rule, value: Any, path: FieldPath, problems: list[Problem]) -> None:
-    if callable(rule):
-        if found := rule(value):
-            inside = [Problem(found)] if isinstance(found, str) else found
-            problems += (Problem(problem.message, path + problem.path) for problem in inside)
-    elif isinstance(rule, dict):
-        for key, item in value.items() if isinstance(value, dict) else ():
-            if key in rule and item not in (None, ""):
-                _apply(rule[key], item, (*path, key), problems)
-    elif isinstance(rule, list):
-        for index, item in enumerate(value):
-            _apply(rule[0], item, (*path, index), problems)
-    else:
-        for each in rule:
-            _apply(each, value, path, problems)
+def _listed(found: str | list[Problem], *path: str | int) -> list[Problem]:
+    inside = [Problem(found)] if isinstance(found, str) else found
+    return [Problem(problem.message, path + problem.path) for problem in inside]
 
 
 def faults(rule: Rule, value: Any) -> list[Problem]:
+    """This runs on every object of every stack, so it builds a path only for a fault."""
     problems: list[Problem] = []
-    _apply(rule, value, (), problems)
+    if isinstance(rule, dict):
+        for key, item in value.items() if isinstance(value, dict) else ():
+            inner = rule.get(key)
+            if inner and item not in (None, "") and (found := inner(item) if callable(inner) else faults(inner, item)):
+                problems += _listed(found, key)
+    elif isinstance(rule, list):
+        for index, item in enumerate(value):
+            if found := faults(rule[0], item):
+                problems += _listed(found, index)
+    else:
+        for each in rule if isinstance(rule, tuple) else (rule,):
+            if found := each(value) if callable(each) else faults(each, value):
+                problems += _listed(found)
     return problems
 
 

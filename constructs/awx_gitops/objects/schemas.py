@@ -21,6 +21,7 @@ KUBERNETES_VERSION = "1.34"
 OCTAL = "has a leading zero, which makes it octal to YAML and decimal to a reader; write it without"
 _MODES = ("mode", "defaultMode")
 _QUANTITY = "io.k8s.apimachinery.pkg.api.resource.Quantity"
+_JSON_TYPES: dict[type, str] = {str: "string", int: "integer", bool: "boolean"}
 _TYPE_WORDS = {
     "object": "a map",
     "array": "a list",
@@ -96,12 +97,14 @@ def _scalar(value: Any, types: list[str], path: FieldPath, problems: list[Proble
 
 
 def _coerce(value: Any, schema: Json, path: FieldPath, problems: list[Problem]) -> tuple[Any, Json]:
-    """Give scalars the type that Kubernetes wants, and cut the schema down to the keys in use.
+    """Give scalars the type that Kubernetes wants, and cut the schema down to the parts that are still in doubt.
 
     Following references here, and only where there is data, is what keeps jsonschema quick.
     """
     name, schema = _resolve(schema)
     types = _types(schema)
+    if type(value) is str and types == ["string"] and name != _QUANTITY and "enum" not in schema:
+        return value, {}
     if name == _QUANTITY:
         if is_octal(value):
             problems.append(Problem(OCTAL, path))
@@ -121,16 +124,20 @@ def _coerce(value: Any, schema: Json, path: FieldPath, problems: list[Problem]) 
                 item = ""
             if item is not None:
                 result[key], used[key] = _coerce(item, inner, (*path, key), problems)
-        rules = {"properties": {key: inner for key, inner in used.items() if inner}, "required": schema.get("required")}
+        missing = [key for key in schema.get("required", ()) if key not in result]
+        rules = {"properties": {key: inner for key, inner in used.items() if inner}, "required": missing}
         return result, {name: rule for name, rule in rules.items() if rule}
     if isinstance(value, list) and "array" in types:
         pairs = [_coerce(item, schema.get("items", {}), (*path, n), problems) for n, item in enumerate(value)]
-        return [item for item, _ in pairs], {"prefixItems": [inner for _, inner in pairs]}
+        doubts = [inner for _, inner in pairs]
+        return [item for item, _ in pairs], {"prefixItems": doubts} if any(doubts) else {}
     either = [name for option in schema.get("oneOf", ()) for name in _types(option)]
     value = _scalar(value, types or either, path, problems)
     if schema.get("format") == "int32" and isinstance(value, int) and not -(2**31) <= value < 2**31:
         problems.append(Problem(f"must be at most {2**31 - 1}", path))
     limits: Json = {key: schema[key] for key in ("enum", "oneOf") if key in schema}
+    if not limits and types == [_JSON_TYPES.get(type(value))]:
+        return value, {}
     return value, {**limits, "type": types} if types else limits
 
 
