@@ -58,9 +58,9 @@ def secrets_as_found(connection: Connection, names: Mapping[str, str]) -> Manife
     return {"secrets": saved, "encrypted": list(itertools.islice(key_guard.encrypted_values(connection), _SAMPLES))}
 
 
-def begin(connection: Connection, store: Store, name: str, **facts: str) -> dict[str, str]:
+def begin(connection: Connection, store: Store, awx: str, /, **facts: str) -> dict[str, str]:
     """Reach the destination. Returns what the new backup says about itself."""
-    about = ledger.identity(connection) | facts | {"stack": stack_of(name)}
+    about = ledger.identity(connection) | facts | {"stack": stack_of(awx)}
     about["time"] = datetime.now(timezone.utc).isoformat()
     with progress("Preparing the destination"):
         store.begin(about)
