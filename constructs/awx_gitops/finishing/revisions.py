@@ -85,11 +85,11 @@ def _inputs(objects: list[Json]) -> dict[tuple[str, str], object]:
 
 def _name_jobs(ours: list[Json], roster: Json) -> None:
     """A Job's template is immutable, so another template must be another Job."""
-    templates = {f"{found['kind']}/{found['metadata']['name']}": pod_template(found) for found in ours}
+    specs = {f"{found['kind']}/{found['metadata']['name']}": found.get("spec") for found in ours}
     for job in (found for found in ours if found["kind"] == "Job"):
         annotations = job["spec"]["template"].get("metadata", {}).get("annotations", {})
         if FOLLOWS in annotations:
-            followed = [templates.get(name) for name in annotations[FOLLOWS].split(",")]
+            followed = [specs.get(name) for name in annotations[FOLLOWS].split(",")]
             annotations[f"{FOLLOWS}-revision"] = digest(followed)
         job["metadata"]["name"] = f"{job['metadata']['labels'][NAME_LABEL]}-{digest(job['spec'])}"
         roster.setdefault("data", {})[job["metadata"]["name"]] = ""

@@ -8,7 +8,7 @@ INSTANCE_LABEL = "awx-gitops/instance"
 ROLE_LABEL = "awx-gitops/role"
 # On what outlives the stack, so that the kubectl uninstall can spare it.
 RETAIN_LABEL = "awx-gitops/retain"
-# On a pod template: objects, as `Kind/name,…`, whose templates count as part of this one.
+# On a Job's pod template: objects, as `Kind/name,…`, whose specs count towards the Job's hash.
 FOLLOWS = "awx-gitops/follows"
 ARGO_OPTIONS = "argocd.argoproj.io/sync-options"
 FLUX = "kustomize.toolkit.fluxcd.io"
