@@ -3,16 +3,26 @@
 Memory is the peak of the resident sizes of Python and Node added up, which are sampled in a run of their own.
 """
 
+import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 ROUNDS = 7
 FLEETS = (1, 10, 100)
+SIZES = (200, 2000)
+# For each list that is tried at these sizes: what a stack gets for one entry.
+LISTS: dict[str, Callable[[int], object]] = {
+    "extra_settings": lambda n: {"setting": f"SETTING_{n}", "value": f"'text {n}'"},
+    "extra_volumes": lambda n: {"name": f"volume-{n}", "emptyDir": {}},
+    "web_extra_env": lambda n: {"name": f"VARIABLE_{n}", "value": "text"},
+    "ingress_hosts": lambda n: {"hostname": f"host-{n}.example.com"},
+}
 FLOOR = """
 import cdk8s
 app = cdk8s.App(outdir="floor")
@@ -58,6 +68,22 @@ def run(command: list[str], folder: Path, sample: bool = False) -> tuple[float, 
     return time.perf_counter() - start, peak
 
 
+def print_growth(tool: str, scratch: Path) -> None:
+    """Time must grow in line with the input."""
+    print(f"\n| List | {' | '.join(f'Seconds with {size:,}' for size in SIZES)} |\n|---|{'---|' * len(SIZES)}")
+    for field, entry in LISTS.items():
+        times = []
+        for size in SIZES:
+            # With Flux, which applies server-side, a large object is not refused.
+            spec = {field: [entry(n) for n in range(size)], "ingress_type": "Ingress", "gitops": {"flux": True}}
+            resource = {"apiVersion": "awx.ansible.com/v1beta1", "kind": "AWX", "metadata": {"name": "awx"}}
+            (scratch / "large.yaml").write_text(json.dumps(resource | {"spec": spec}))
+            times.append(
+                statistics.median(run([tool, "synth", "--stdout", "large.yaml"], scratch)[0] for _ in range(3))
+            )
+        print(f"| `{field}` | {' | '.join(f'{seconds:.2f}' for seconds in times)} |")
+
+
 def main() -> None:
     tool = str(Path(sys.executable).with_name("awx-gitops"))
     with tempfile.TemporaryDirectory() as scratch:
@@ -84,6 +110,8 @@ def main() -> None:
     for fewer, more in zip(FLEETS, FLEETS[1:], strict=False):
         each = (seconds[f"{more} stacks"] - seconds[f"{fewer} stacks"]) / (more - fewer)
         print(f"Each stack from {fewer} to {more}: {each * 1000:.0f} ms")
+    with tempfile.TemporaryDirectory() as scratch:
+        print_growth(tool, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -186,6 +186,13 @@ def test_a_misuse_raises_by_the_time_that_the_app_is_synthesized(app, chart, tmp
     assert "hunter2" not in str(raised.value) and not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("spec", [{"__proto__": {"a": 1}}, {"size": 2**53 + 1}])
+def test_what_javascript_would_change_is_refused_by_name(chart, spec):
+    Awx(chart, "awx", objects=[{"apiVersion": "example.com/v1", "kind": "A", "metadata": {"name": "a"}, "spec": spec}])
+    with pytest.raises(SpecError, match=f"A-a: JavaScript cannot hold spec.{next(iter(spec))}"):
+        chart.to_json()
+
+
 def test_no_way_to_synthesize_goes_round_the_checks(app, chart):
     MISUSES["in a loop"](Awx(chart, "awx"))
     for synthesize in (chart.to_json, app.synth_yaml):

@@ -10,7 +10,7 @@ from .clashes import compare_stacks
 from .delivery.output import Files, write_output
 from .finishing import Built, prepare
 from .problems import Problem, SpecError
-from .spec.reading.loader import STACKS_FOLDER, find_stacks, read_stack
+from .spec.reading.loader import STACKS_FOLDER, named_stacks, read_stack, refuse_renames
 
 
 def _print_warning(warning: Problem) -> None:
@@ -22,9 +22,9 @@ def build_stacks(paths: Sequence[Path], warn: Callable[[Problem], None] = _print
     built: list[Built] = []
     errors: list[Problem] = []
     warnings: list[Problem] = []
-    for path in find_stacks(paths):
+    for name, path in named_stacks(paths, warnings).items():
         try:
-            stack = read_stack(path)
+            stack = read_stack(path, name)
             built.append(prepare(stack))
             warnings += stack.report.warnings
         except SpecError as error:
@@ -56,4 +56,5 @@ def synthesize(*paths: str | os.PathLike[str], out: str | os.PathLike[str] = "di
     """What `awx-gitops synth` does, for a cdk8s app's main.py. Raises SpecError, and then writes nothing."""
     sources = [Path(path) for path in paths or [STACKS_FOLDER]]
     files = {path: text for files in render_stacks(build_stacks(sources)) for path, text in files.items()}
+    refuse_renames(sources, Path(out))
     write_output(files, Path(out), covers_all_stacks(sources))

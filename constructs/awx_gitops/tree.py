@@ -1,5 +1,6 @@
 """Takes what a user did to an `Awx`'s constructs through the finishing pass, when cdk8s synthesizes them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from .components import Components
@@ -9,9 +10,17 @@ from .finishing.changes import check_removal
 from .node import cdk8s, constructs, jsii
 from .objects.scalars import plain
 from .parts import Part, StackObject, placed
-from .problems import Json, Location, Problem, Report, SpecError
+from .problems import Json, Location, Problem, Report, SpecError, dotted, walk
 
 _BUILT_IN_RESOLVERS = (cdk8s.LazyResolver, cdk8s.ImplicitTokenResolver, cdk8s.NumberStringUnionResolver)
+
+
+def _lost_in_node(found: Json | None) -> Iterator[Problem]:
+    """An app's own synthesis takes each object through JavaScript. `awx-gitops synth` does not."""
+    for path, value in walk(found):
+        if path[-1:] == ("__proto__",) or (isinstance(value, int) and abs(value) > 2**53):
+            remedy = "write it as text or rename it, or write this stack with synthesize()"
+            yield Problem(f"JavaScript cannot hold {dotted(path)}; {remedy}")
 
 
 def _amend(theirs: cdk8s.ApiObject, wanted: Json) -> None:
@@ -114,6 +123,9 @@ class Tree:
             self.finish()
         except SpecError as error:
             self.problems = error.problems
+        for child, output in self._output.items():
+            if faults := list(_lost_in_node(output)):
+                self.problems += placed(SpecError(faults), child)
         for child in (child for child, output in self._output.items() if output is None):
             # cdk8s has no way to leave an object out, except to take it from the tree.
             child.node.scopes[-2].node.try_remove_child(child.node.id)

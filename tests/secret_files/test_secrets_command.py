@@ -161,3 +161,14 @@ def test_running_values_are_copied_without_their_metadata(folder):
         values.running_secrets(*wanted(folder), cluster, print)
     with pytest.raises(SpecError, match="no value for secret_key"):
         values.running_secrets(*wanted(folder, "awx-secret-key"), Cluster(live("Secret", "awx-secret-key")), print)
+
+
+def test_a_stack_in_a_group_is_known_to_be_delivered_from_any_folder(folder, tmp_path):
+    nested = tmp_path / "stacks/europe/prod"
+    nested.parent.mkdir()
+    folder.rename(nested)
+    (tmp_path / "dist/prod").mkdir(parents=True)
+    result = cli("secrets", nested, "--store", "vault", "--new", cwd=tmp_path.parent)
+    assert (result.returncode, result.stdout) == (1, "") and "may be running" in result.stderr
+    with pytest.raises(SpecError, match="is not a stack's own folder"):
+        open_stack(nested.parent)

@@ -47,6 +47,7 @@ def command(
 
     from ..objects.names import SEALED
     from ..secret_files import formats, open_stack, values, wanted_secrets, write_files
+    from ..spec.reading.folders import listed
     from ..tools.kubectl import Kubectl
 
     note = partial(tell, "note")
@@ -66,6 +67,8 @@ def command(
     write_files(files)
     for file in files:
         click.echo(file, err=bool(store))
+    if files and listed(folder).kustomizations:
+        note("list these files under resources in the folder's kustomization, or they are passed over")
     if sealed and kubectl and names and not new:
         annotate = kubectl.shown("annotate", "secret", *names, f"{SEALED}/managed=true")
         note(f"before you commit, let the controller take the live Secrets over:\n  {annotate}")

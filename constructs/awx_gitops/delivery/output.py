@@ -84,8 +84,11 @@ def write_output(files: Files, out: Path, whole: bool) -> None:
 
 if __name__ == "__main__":
     # For `make synth`: moves what `cdk8s synth` wrote to a scratch folder into the real one.
+    from ..spec.reading.loader import STACKS_FOLDER, refuse_renames
+
     scratch, real = map(Path, sys.argv[1:])
     try:
+        refuse_renames([Path(STACKS_FOLDER)], real)
         write_output(read_output(scratch) or sys.exit(f"error: {scratch} holds no output"), real, whole=True)
     except SpecError as refusal:
         sys.exit(str(refusal))

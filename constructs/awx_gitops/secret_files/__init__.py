@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..problems import SpecError
-from ..spec.reading.loader import load_stack
+from ..spec.reading.fleet import fleet_root
+from ..spec.reading.loader import find_stacks, load_stack
 from ..spec.resolving.secrets import ROLES, StackSecret
 from ..spec.stack import Stack
 from ..tools import refusal
@@ -18,7 +19,10 @@ def open_stack(folder: Path) -> Stack:
     if folder.is_file():
         moved = folder.with_suffix("")
         raise refusal(f"Secrets need a stack folder; run `mkdir {moved} && mv {folder} {moved}/`", folder)
-    return load_stack(folder)
+    stack = load_stack(folder)
+    if fleet_root(folder) and not (path := find_stacks([folder])[0]).samefile(folder):
+        raise refusal(f"is not a stack's own folder; the stack here is {path}", folder)
+    return stack
 
 
 def wanted_secrets(stack: Stack, folder: Path, form: Format, note: Callable[[str], None]) -> Wanted:

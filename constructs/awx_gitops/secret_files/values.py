@@ -10,6 +10,7 @@ from ..objects.identity import group_of
 from ..problems import Json
 from ..runtime.secret_values import new_values, secret_fields
 from ..spec.reading.documents import AWX_GROUP
+from ..spec.reading.fleet import fleet_root
 from ..spec.stack import Stack
 from ..tools import refusal
 from ..tools.kubectl import Kubectl, resource_of
@@ -65,7 +66,8 @@ def _refuse_if_delivered(stack: Stack, wanted: Wanted, folder: Path) -> None:
     check = f"add --context to have the cluster checked; {_COPY}"
     if named := [name for name, uses in wanted.items() if uses[0].origin == "named"]:
         raise refusal(f"names the Secret {named[0]}, so that may exist already; {check}", folder)
-    for root in (Path(), Path(os.path.normpath(folder / os.pardir / os.pardir))):
+    stacks = fleet_root(folder) or folder / os.pardir
+    for root in (Path(), Path(os.path.normpath(stacks / os.pardir))):
         if (output := root / "dist" / stack.id).exists():
             message = f"exists, so this stack may be running; if it was never delivered, remove that folder, or {check}"
             raise refusal(message, output)
