@@ -6,5 +6,6 @@ metadata:
 spec:
   service_type: ClusterIP
   gitops:
+    cluster: staging
     argocd:
       repo_url: https://git.example.com/platform/awx.git

@@ -7,7 +7,6 @@ metadata:
   namespace: awx
 spec:
   replicas: 2
-  termination_grace_period_seconds: 3600
   create_preload_data: false
   csrf_cookie_secure: true
   session_cookie_secure: true

@@ -9,47 +9,19 @@ from harness import wait_for
 
 from awx_gitops.runtime.secret_values import new_values
 
-# The pod that AWX would launch. The stand-in launches none, so there the merge is done here.
-REAL_JOB_POD = """
-    from types import SimpleNamespace as Fields
-    from awx.main.models import ExecutionEnvironment, InstanceGroup
-    from awx.main.tasks.receptor import AWXReceptorJob
-    job = AWXReceptorJob.__new__(AWXReceptorJob)
-    job.task = Fields(instance=Fields(
-        id=1, pk=1, is_container_group_task=True, instance_group=InstanceGroup.objects.get(name="default"),
-        execution_environment=ExecutionEnvironment.objects.first()))
-    result = job.pod_definition
-"""
-STAND_IN_JOB_POD = """
-    from django.conf import settings
-    result = {"apiVersion": "v1", "kind": "Pod", **json.loads(settings.DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE)}
-    result["metadata"]["name"] = "job"
-    result["spec"]["containers"][0]["image"] = "ee"
-"""
-
 
 def restarts(namespace):
     statuses = (s for pod in namespace.list("pods") for s in pod["status"].get("containerStatuses", []))
     return {status["name"]: status["restartCount"] for status in statuses if status["restartCount"]}
 
 
-def test_a_hardened_stack_rolls_web_and_drops_no_request(stack, namespace, images):
-    stack.spec |= {"web_replicas": 2, "uwsgi_processes": 2, "image_pull_secrets": ["pull"]}
+def test_a_hardened_stack_rolls_web_and_drops_no_request(stack, namespace):
+    stack.spec |= {"web_replicas": 2, "uwsgi_processes": 2}
     stack.spec["gitops"] = {"read_only_root": True, "network_policy": True}
     awx = stack.install()
     assert awx.can_log_in()
     assert "Read-only" in awx.exec("sh", "-c", "touch /var/lib/awx/x 2>&1; true")
     assert awx.exec("sh", "-c", "ls /var/run/secrets/kubernetes.io 2>/dev/null; true") == ""
-
-    if images.real_awx:
-        registered = "SELECT count(*) FROM main_instancegroup WHERE name = 'default'"
-        wait_for(lambda: awx.database.sql(registered) == "1", "task to register", awx.patience, 5)
-    job_pod = awx.python(REAL_JOB_POD if images.real_awx else STAND_IN_JOB_POD)
-    assert job_pod["spec"]["imagePullSecrets"] == [{"name": "pull"}]
-    namespace.kubectl("create", "--dry-run=server", "-f-", input=json.dumps(job_pod))
-    del job_pod["spec"]["securityContext"]
-    refused = namespace.kubectl("create", "--dry-run=server", "-f-", input=json.dumps(job_pod), check=False)
-    assert "violates PodSecurity" in refused.stderr
 
     # From a pod, so that the requests take the Service's real path on any cluster.
     client = """if True:
@@ -83,7 +55,7 @@ def test_a_hardened_stack_rolls_web_and_drops_no_request(stack, namespace, image
     assert not {name for name in restarts(namespace) if name.startswith("awx-")}
 
 
-def test_a_stack_with_many_fields_comes_up(stack, namespace, images):
+def test_a_stack_with_many_fields_comes_up(stack, namespace):
     pair = {key: value.decode() for key, value in new_values("receptor-ca", "site").items()}
     stack.add_secret("tls", **pair)
     stack.add_secret("bundle", **{"bundle-ca.crt": pair["tls.crt"]})
@@ -122,9 +94,9 @@ def test_a_stack_with_many_fields_comes_up(stack, namespace, images):
 
     wait_for(over_tls, "a login over TLS under the sub-path")
     assert awx.request("/awx/api/v2/me/").status == 301
-    # AWX's relay turns a stranger away. The stand-in has no such server for nginx to pass this to.
+    # AWX's relay turns a stranger away.
     handshake = {"Upgrade": "websocket", "Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "A" * 22 + "=="}
-    assert awx.request("/websocket/relay/", headers=handshake).status == (403 if images.real_awx else 502)
+    assert awx.request("/websocket/relay/", headers=handshake).status == 403
     assert awx.python("from django.conf import settings; result = settings.FROM_A_FILE") == 7
     assert awx.exec("cat", "/var/lib/awx/projects/marker", component="task") == "ready\n"
     assert pair["tls.crt"].splitlines()[1] in awx.exec("cat", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem")

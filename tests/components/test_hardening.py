@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from invariants import assert_restricted
 from support import ROOT, containers, from_file, from_spec, run_settings
 
 MESH = {
@@ -53,6 +52,8 @@ def test_only_pods_that_call_the_api_have_a_token():
         "awx-task",
         "awx-setup",
         "awx-secrets",
+        "awx-postgres-healer",
+        "awx-tidy",
     }
 
 
@@ -61,18 +62,6 @@ def test_read_only_roots():
         for container in containers(template["spec"]):
             assert container["securityContext"]["readOnlyRootFilesystem"] is True
             assert "/tmp" in [mount["mountPath"] for mount in container["volumeMounts"]]
-
-
-def test_job_pods():
-    spec = {
-        "image_pull_secrets": ["pull"],
-        "node_selector": {"a": "b"},
-        "gitops": {"job_pods": {"node_selector": {"pool": "jobs"}}},
-    }
-    pod = job_pod(from_spec(spec))["spec"]
-    assert_restricted(pod)
-    assert (pod["imagePullSecrets"], pod["nodeSelector"]) == ([{"name": "pull"}], {"pool": "jobs"})
-    assert "POD_SPEC" not in from_spec({"gitops": {"job_pods": {"managed": False}}}).config("task_settings")
 
 
 class Network:
@@ -138,7 +127,7 @@ NEEDED = [
     ("task", "hop", 27199),
     (INTERNET, "hop", 27199),
     *((pod, "postgres-15", 5432) for pod in ("web", "task", "setup", "secrets", "backup")),
-    *((pod, API, port) for pod in ("task", "setup", "secrets") for port in (443, 6443)),
+    *((pod, API, port) for pod in ("task", "setup", "secrets") for port in (443, 6443, 8443, 16443)),
     *((pod, "dns", port) for pod in ("web", "task", "setup", "secrets", "backup", "job") for port in ("53/UDP", 53)),
     *((pod, GIT, 22) for pod in ("web", "task", "job")),
 ]
@@ -177,3 +166,28 @@ def test_an_external_database_is_reached_on_its_port():
     network = Network({"gitops": {"network_policy": NARROW, "database": {"host": "db", "port": 6432}}})
     assert network.allows("web", INTERNET, 6432) and network.allows("setup", INTERNET, 6432)
     assert not network.allows("job", INTERNET, 6432) and not network.allows("web", INTERNET, 5432)
+
+
+@pytest.mark.parametrize("host", ["db.data.svc", "db.data", "db.data.svc.cluster.local"])
+def test_a_database_behind_a_service_is_reached_on_its_pods_port(host):
+    def network(**options):
+        result = Network({"gitops": {"network_policy": NARROW | options, "database": {"host": host, "port": 5432}}})
+        result.pods["pooler"] = ("data", {})
+        return result
+
+    assert network().allows("web", "pooler", 6432) and not network().allows("job", "pooler", 6432)
+    assert not network().allows("web", "dns", 6432)
+    narrowed = network(database_ports=[6432])
+    assert narrowed.allows("setup", "pooler", 6432) and not narrowed.allows("setup", "pooler", 22)
+
+
+@pytest.mark.parametrize("image", ["quay.io/ansible/awx", "ghcr.io/ctrliq/ascender", "mirror.example.com/ansible/awx"])
+def test_what_an_older_awx_lacks_is_named(image):
+    def version(tag, *others, **spec):
+        return from_spec({"image": image, "image_version": tag, **spec}, *others)
+
+    assert version("22.7.0").refused("too old")
+    assert version("23.7.0", MESH).refused("23.8.0") and not version("23.8.0", MESH).errors
+    assert version("24.0.0", api_urlpattern_prefix="awx").warned("api_urlpattern_prefix", "no effect")
+    assert version("25.4.0", api_urlpattern_prefix="awx").warned("api_urlpattern_prefix") == ("ascender" in image)
+    assert version("24.6.1", metrics_utility_enabled=True).warned("set metrics_utility_image")

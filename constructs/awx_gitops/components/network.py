@@ -1,10 +1,17 @@
 """NetworkPolicies that allow just the stack's own flows: one policy for each role of pod."""
 
+import re
+
 from ..objects.manifests import compact, manifest
-from ..objects.names import HTTP_PORT, HTTPS_PORT, INSTANCE_LABEL, MESH_PORT, ROLE_LABEL
+from ..objects.names import DNS_LABEL, HTTP_PORT, HTTPS_PORT, INSTANCE_LABEL, MESH_PORT, ROLE_LABEL
+from ..objects.secrets import readable_values
+from ..pods.job_pod import HOME_LABEL
 from ..problems import Json
+from ..spec.fields.production import NetworkPolicy
 from ..spec.resolving.database import PORT
+from ..spec.resolving.job_groups import other_namespaces
 from ..spec.stack import Stack
+from .job_pods import guest_name, in_namespace
 
 _DATABASE_CLIENTS = ("web", "task", "maintenance", "transfer")
 _ANYWHERE = [{"to": [{"ipBlock": {"cidr": "0.0.0.0/0"}}, {"ipBlock": {"cidr": "::/0"}}, {"namespaceSelector": {}}]}]
@@ -21,6 +28,32 @@ def _pods(stack: Stack, *roles: str) -> Json:
     }
 
 
+def _service_namespace(stack: Stack) -> str | None:
+    """The namespace of the external database's Service, if its host is the name of one."""
+    given = stack.secrets["database"].document
+    values = (readable_values(given.data) if given else None) or {}
+    host = stack.database.overrides.get("host") or values.get(stack.spec.gitops.database.keys.host, "")
+    service = re.fullmatch(rf"{DNS_LABEL}(?:\.({DNS_LABEL})(?:\.svc(?:\..*)?)?)?", host.strip())
+    return (service[1] or stack.namespace) if service else None
+
+
+def _external_database(stack: Stack, options: NetworkPolicy) -> list[Json]:
+    if options.database_ports:
+        return [{"ports": _ports(*options.database_ports)}]
+    if not stack.database.port:
+        stack.warn("gitops.network_policy", f"allows the database's usual port, {PORT}; for another set database_ports")
+    rules: list[Json] = [{"ports": _ports(stack.database.port or PORT)}]
+    if namespace := _service_namespace(stack):
+        # A policy sees the port of the pod behind a Service, which only the cluster knows.
+        rules.append({"to": [{"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": namespace}}}]})
+    return rules
+
+
+def _policy(stack: Stack, name: str, pods: Json, ingress: list[Json], egress: list[Json]) -> Json:
+    spec = {"podSelector": pods, "policyTypes": ["Ingress", "Egress"], "ingress": ingress, "egress": egress}
+    return manifest(stack, "networking.k8s.io/v1", "NetworkPolicy", name, spec=compact(spec))
+
+
 def network(stack: Stack) -> list[Json]:
     options = stack.spec.gitops.network_policy
     if not options:
@@ -32,15 +65,12 @@ def network(stack: Stack) -> list[Json]:
     # Resolvers differ too much to name: some run on the node. OpenShift's listens on 5353.
     dns_ports = (53, 5353) if stack.openshift else (53,)
     dns = {"ports": _ports(*dns_ports, protocol="UDP") + _ports(*dns_ports)}
-    api = compact({"to": options.api_server, "ports": _ports(443, 6443)})
-    database = {"ports": _ports(stack.database.port or PORT)}
-    if stack.database.managed:
-        database["to"] = peers("database")
-    elif not stack.database.port:
-        stack.warn(
-            "gitops.network_policy",
-            f"allows the database's usual port, {PORT}; for another set gitops.database.port",
-        )
+    api = compact({"to": options.api_server, "ports": _ports(*options.api_server_ports)})
+    database = (
+        [{"to": peers("database"), "ports": _ports(PORT)}]
+        if stack.database.managed
+        else _external_database(stack, options)
+    )
     outside = _ANYWHERE if options.egress is None else options.egress
     web_ports = _ports(HTTP_PORT, *([HTTPS_PORT] if stack.tls_in_pod else ()))
     to_web = {"to": peers("web"), "ports": _ports(HTTP_PORT)}
@@ -52,11 +82,11 @@ def network(stack: Stack) -> list[Json]:
                 compact({"from": options.ingress_from, "ports": web_ports}),
                 {"from": peers("task"), "ports": _ports(HTTP_PORT)},
             ],
-            [dns, database, *outside],
+            [dns, *database, *outside],
         ),
-        "task": ([], [dns, database, api, to_web, *to_mesh, *outside]),
-        "maintenance": ([], [dns, database, api]),
-        "transfer": ([], [dns, database, api, *outside]),
+        "task": ([], [dns, *database, api, to_web, *to_mesh, *outside]),
+        "maintenance": ([], [dns, *database, api]),
+        "transfer": ([], [dns, *database, api, *outside]),
         "job": ([], [dns, *outside]),
     }
     if stack.database.managed:
@@ -64,20 +94,10 @@ def network(stack: Stack) -> list[Json]:
     if stack.meshes:
         asks_for_host = any(not mesh.spec.external_hostname for mesh in stack.meshes)
         flows["mesh"] = ([{"ports": _ports(MESH_PORT)}], [dns, api] if asks_for_host else [])
+    guests = _pods(stack, "job")
+    guests["matchLabels"][HOME_LABEL] = stack.namespace
+    for_guests = _policy(stack, guest_name(stack), guests, *flows["job"])
     return [
-        manifest(
-            stack,
-            "networking.k8s.io/v1",
-            "NetworkPolicy",
-            f"{stack.name}-{role}",
-            spec=compact(
-                {
-                    "podSelector": _pods(stack, role),
-                    "policyTypes": ["Ingress", "Egress"],
-                    "ingress": ingress,
-                    "egress": egress,
-                }
-            ),
-        )
-        for role, (ingress, egress) in flows.items()
+        *(_policy(stack, f"{stack.name}-{role}", _pods(stack, role), *flow) for role, flow in flows.items()),
+        *(in_namespace(namespace, for_guests) for namespace in other_namespaces(stack)),
     ]

@@ -3,15 +3,14 @@
 from ..objects.manifests import job, rule, service_account
 from ..pods.django import DJANGO_SECRETS, django_mounts
 from ..pods.pod import Pod
-from ..pods.programs import database_client_extras, run_program
+from ..pods.programs import database_client_extras, roster_env, roster_rule, run_program
 from ..pods.transfers import await_transfers
 from ..problems import Json
 from ..runtime.options.awx import SETUP, Setup
 from ..runtime.options.common import NoOptions
-from ..runtime.options.data import (
-    AWAIT_SECRETS,
-)
+from ..runtime.options.data import AWAIT_SECRETS
 from ..spec.stack import Stack
+from .job_pods import groups_to_register, provided_for_groups
 from .postgres import claim_template_name
 
 
@@ -29,6 +28,9 @@ def setup(stack: Stack) -> list[Json]:
         "claim": f"{claim_template_name(stack)}-{stack.database.service}-0" if stack.database.managed else None,
         "upgrade_from": stack.database.upgrade_from,
         "backup_first": bool(spec.gitops.backup and spec.gitops.backup.before_migration),
+        "hold_seconds": spec.termination_grace_period_seconds,
+        "container_groups": groups_to_register(stack),
+        "provided": provided_for_groups(stack),
     }
     extras = database_client_extras(stack)
     run_program(
@@ -37,10 +39,12 @@ def setup(stack: Stack) -> list[Json]:
         SETUP,
         options,
         secrets=roles,
+        env=roster_env(stack),
         mounts=[*django_mounts(stack), *extras["mounts"]],
         user_env=extras["user_env"],
     )
     rules.append(rule("secrets", "get", names=[stack.secrets[role].name for role in roles]))
+    rules.append(roster_rule(stack))
     if stack.database.managed:
         rules.append(rule("persistentvolumeclaims", "list"))
     if routes := [mesh.name for mesh in stack.meshes if not mesh.spec.external_hostname]:

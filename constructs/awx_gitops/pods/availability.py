@@ -1,7 +1,6 @@
 """What keeps several replicas of web or task available."""
 
 from ..objects.manifests import manifest, selector
-from ..objects.names import NAME_LABEL
 from ..problems import Json
 from ..spec.stack import Stack
 from .pod import Pod
@@ -17,17 +16,6 @@ def spread(pod: Pod, role: str) -> None:
         pod.spec["topologySpreadConstraints"] = [
             {"maxSkew": 1, "topologyKey": _NODE, "whenUnsatisfiable": "ScheduleAnyway", "labelSelector": pods}
         ]
-
-
-def keep_together(pod: Pod) -> None:
-    """Put the pod on the node of the others that mount a ReadWriteOnce projects claim."""
-    stack = pod.stack
-    if not stack.projects_on_one_node:
-        return
-    sharers = {"key": NAME_LABEL, "operator": "In", "values": [f"{stack.name}-web", f"{stack.name}-task"]}
-    required = "requiredDuringSchedulingIgnoredDuringExecution"
-    terms = pod.spec["affinity"].setdefault("podAffinity", {}).setdefault(required, [])
-    terms.append({"topologyKey": _NODE, "labelSelector": {"matchExpressions": [sharers]}})
 
 
 def disruption_budget(stack: Stack, role: str) -> list[Json]:

@@ -83,7 +83,7 @@ class AwxPod(Pod):
             self,
             "init-database",
             GATE,
-            Gate(copy=copied),
+            Gate(copy=copied, hold_seconds=spec.termination_grace_period_seconds if role == "task" else 0),
             init=True,
             secrets=[*copied, "receptor-ca", "work-signing"],
             mounts=[Mount(_CHECKED_SECRETS, "/var/run/checked-secrets"), self.valkey_socket],

@@ -1,6 +1,7 @@
 """The mounts that bring AWX's configuration files to containers."""
 
 from ..objects.identity import digest
+from ..spec.fields.settings import SecretKey, secret_keys
 from ..spec.stack import Stack
 from .programs import database_ca
 from .volumes import Mount, config_volume, secret_volume
@@ -9,6 +10,7 @@ DJANGO_SECRETS = ("database", "secret-key", "websocket")
 LDAP_CA_FILE = "/etc/openldap/certs/ldap-ca.crt"
 CERTIFICATE_FOLDER = "/etc/nginx/pki"
 CONF_D = "/etc/tower/conf.d"
+_SETTING_SECRETS = "/etc/tower/setting-secrets"
 _CONF_D_FILES = ("credentials.py", "execution_environments.py", "ldap.py")
 
 
@@ -20,6 +22,24 @@ def config_file(stack: Stack, volume: str, key: str, file: str, path: str) -> Mo
     return Mount(config_volume(f"{stack.name}-{volume}", config_name(stack), {file: key}), path, file)
 
 
+def setting_file(secret: SecretKey) -> str:
+    return f"{_SETTING_SECRETS}/{secret.name}/{secret.key}"
+
+
+def _setting_secrets(stack: Stack) -> list[Mount]:
+    """Only the keys that `gitops.settings` names."""
+    keys: dict[str, set[str]] = {}
+    for _, secret in secret_keys(stack.spec.gitops.settings):
+        keys.setdefault(secret.name, set()).add(secret.key)
+    return [
+        Mount(
+            secret_volume(f"settings-{digest(name)}", name, {k: k for k in sorted(keys[name])}),
+            f"{_SETTING_SECRETS}/{name}",
+        )
+        for name in sorted(keys)
+    ]
+
+
 def django_mounts(stack: Stack, *, web: bool = False, ldap: bool = False) -> list[Mount]:
     """The settings of a container that runs Django. Its Secrets are the caller's to mount."""
     names = _CONF_D_FILES if ldap else _CONF_D_FILES[:-1]
@@ -28,6 +48,7 @@ def django_mounts(stack: Stack, *, web: bool = False, ldap: bool = False) -> lis
         config_file(stack, "settings", "settings" if web else "task_settings", "settings.py", "/etc/tower/settings.py"),
         *(Mount(conf_d, f"{CONF_D}/{name}", name) for name in names),
         *database_ca(stack),
+        *_setting_secrets(stack),
     ]
     if stack.spec.development_mode:
         mounts.append(Mount({"name": "awx-devel", "hostPath": {"path": "/awx_devel"}}, "/awx_devel"))

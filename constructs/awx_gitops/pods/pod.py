@@ -10,7 +10,8 @@ from ..objects.schemas import nearest
 from ..problems import FieldPath, Json
 from ..spec.stack import Stack
 from . import security
-from .volumes import Mount, empty_dir, secret_volume
+from .outside import BUILD_TRUST_STORE, TRUST_STORE, ca_bundle, proxy_variables
+from .volumes import Mount, empty_dir
 
 PLACEMENT = {
     "nodeSelector": "node_selector",
@@ -18,10 +19,6 @@ PLACEMENT = {
     "affinity": "affinity",
     "topologySpreadConstraints": "topology_spread_constraints",
 }
-_TRUST_STORE = "/etc/pki/ca-trust/extracted"
-_BUILD_TRUST_STORE = (
-    f"cd {_TRUST_STORE} && mkdir -p edk2 java openssl pem && update-ca-trust extract --output {_TRUST_STORE}"
-)
 
 
 def field_env(name: str, path: str) -> Json:
@@ -35,7 +32,17 @@ def env_list(**values: str) -> list[Json]:
 class Pod:
     """`role` is web, task, mesh, database, maintenance (Jobs) or transfer (Jobs that reach outside)."""
 
-    def __init__(self, stack: Stack, name: str, role: str, *, account: str | None = None, token: bool = False) -> None:
+    def __init__(
+        self,
+        stack: Stack,
+        name: str,
+        role: str,
+        *,
+        account: str | None = None,
+        token: bool = False,
+        outside: bool = True,
+    ) -> None:
+        """A pod that calls nothing `outside` the cluster gets no proxies and no authorities."""
         spec = stack.spec
         self.stack = stack
         self.labels = common_labels(stack) | selector(stack, name) | {ROLE_LABEL: role}
@@ -69,21 +76,18 @@ class Pod:
             "priorityClassName": spec.control_plane_priority_class,
             "hostAliases": spec.host_aliases,
         }
-        for variable in ("http_proxy", "https_proxy", "no_proxy"):
-            if value := getattr(spec, variable):
-                self._shared_env += env_list(**{variable: value, variable.upper(): value})
+        if not outside:
+            return
+        direct = [mesh.name for mesh in stack.meshes] if role == "task" else []
+        self._shared_env += env_list(**proxy_variables(stack, direct))
         if spec.bundle_cacert_secret:
             self._trust(spec.bundle_cacert_secret)
 
     def _trust(self, secret: str) -> None:
-        bundle = secret_volume(f"{self.stack.name}-bundle-cacert", secret, {"bundle-ca.crt": "bundle-ca.crt"})
-        self._shared_mounts.append(empty_dir("ca-trust-extracted", _TRUST_STORE))
+        self._shared_mounts.append(TRUST_STORE)
+        mounts = [ca_bundle(self.stack, secret)]
         self.container(
-            "init-bundle-ca-trust",
-            self.stack.images.init,
-            init=True,
-            command=["/bin/sh", "-c", _BUILD_TRUST_STORE],
-            mounts=[Mount(bundle, "/etc/pki/ca-trust/source/anchors/bundle-ca.crt", "bundle-ca.crt")],
+            "init-bundle-ca-trust", self.stack.images.init, init=True, command=BUILD_TRUST_STORE, mounts=mounts
         )
 
     def container(

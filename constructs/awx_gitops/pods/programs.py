@@ -103,6 +103,18 @@ def _access(stack: Stack, roles: Iterable[str]) -> Access:
     return config
 
 
+def options_env(stack: Stack, program: Program[Options], options: Options, roles: Sequence[str]) -> list[Json]:
+    """The variable from which a program reads its options, and how to find the Secrets of these roles."""
+    text = json.dumps({**_access(stack, roles), **options}, sort_keys=True)
+    # Kubernetes would expand $(NAME) and $$ in the user's text. ${NAME} is left for Flux.
+    return env_list(AWX_GITOPS_CONFIG=re.sub(r"\$(?!\{)", r"\\u0024", text))
+
+
+def program_files(stack: Stack, *programs: str) -> Mount:
+    files = sorted({f"{module}.py" for program in programs for module in _modules(program)})
+    return Mount(scripts_volume(stack, f"awx-gitops-{programs[0].replace('_', '-')}", files), f"{FOLDER}/runtime")
+
+
 def run_program(
     pod: Pod,
     name: str,
@@ -120,22 +132,22 @@ def run_program(
     The Secrets of the roles in `secrets` are mounted. Those in `reads` the program gets from the API.
     """
     stack = pod.stack
-    config = {**_access(stack, [*secrets, *reads]), **options}
-    module = program.module
-    files = scripts_volume(stack, f"awx-gitops-{module.replace('_', '-')}", (f"{m}.py" for m in _modules(module)))
-    # Kubernetes would expand $(NAME) and $$ in the user's text. ${NAME} is left for Flux.
-    text = re.sub(r"\$(?!\{)", r"\\u0024", json.dumps(config, sort_keys=True))
+    module, roles = program.module, [*secrets, *reads]
     return pod.container(
         name,
         stack.images.awx,
         args=[PYTHON, "-m", f"runtime.{module}"],
         workingDir=FOLDER,
-        env=[*env_list(AWX_GITOPS_CONFIG=text), field_env("MY_POD_NAMESPACE", "metadata.namespace"), *env],
+        env=[
+            *options_env(stack, program, options, roles),
+            field_env("MY_POD_NAMESPACE", "metadata.namespace"),
+            *env,
+        ],
         mounts=[
-            Mount(files, f"{FOLDER}/runtime"),
+            program_files(stack, module),
             empty_dir("awx-gitops-state", "/var/run/awx-gitops"),
             *(secret_folder(stack, role) for role in secrets),
-            *(database_ca(stack) if "database" in config else ()),
+            *(database_ca(stack) if "database" in roles else ()),
             *mounts,
         ],
         terminationMessagePolicy="FallbackToLogsOnError",

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from . import key_guard
+from . import hold, key_guard
 from .database import connect
 from .given import access, read_options
 from .mounted import MissingSecret, read_secret
 from .schema import is_set_up, refuse_newer_schema
+from .upgrade_guard import refuse_stale_copy
 from .waiting import Waiting, log, until_done
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ config: Callable[[], Gate] = read_options
 CHECKED = Path("/var/run/checked-secrets")
 # Ascender looks for its cache here, from 25.3.2 on. Every pod has the link, since a mirror's name can hide the image.
 VALKEY_SOCKET = Path("/var/run/valkey/valkey.sock")
+STARTED = time.monotonic()
 
 
 def check() -> dict[str, dict[str, bytes]]:
@@ -33,11 +36,15 @@ def check() -> dict[str, dict[str, bytes]]:
                 "the setup Job has not finished with this database; its log says why. If that Job is complete, "
                 "the database was replaced since: delete the Job and apply or sync again."
             )
+        refuse_stale_copy(connection, database)
         try:
             key = read_secret("secret-key")
         except MissingSecret:
             raise key_guard.lost_key() from None
         key_guard.refuse_wrong_key(connection, key["secret_key"].strip())
+        # With no migration to wait for, this pod could otherwise join at once, and so stop the old ones.
+        if config()["hold_seconds"] and hold.outgoing_nodes(connection):
+            hold.await_jobs(connection, STARTED + config()["hold_seconds"])
     secrets = {role: read_secret(role) for role in access()["secrets"]}
     return secrets | {"database": database, "secret-key": {"SECRET_KEY": key["secret_key"]}}
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from .database import Connection, read_state, write_state
 from .given import read_options
-from .waiting import log, until_done
+from .waiting import Refusal, log, until_done
 
 if TYPE_CHECKING:
     from .options.awx import Setup
@@ -37,8 +37,12 @@ def _route_host(node: str) -> str:
 
 
 def register_mesh_nodes(connection: Connection) -> None:
-    from django.core.management import call_command
+    from django.core.management import call_command, get_commands
 
+    if config()["mesh"] and "add_receptor_address" not in get_commands():
+        raise Refusal(
+            "this image cannot register a mesh ingress. Use AWX 23.8.0 or later, or remove the AWXMeshIngress."
+        )
     wanted = {node: host or _route_host(node) for node, host in config()["mesh"].items()}
     # Only nodes that we registered are ours to remove.
     for node, host in json.loads(read_state(connection, REGISTERED) or "{}").items():

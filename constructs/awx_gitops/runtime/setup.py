@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import functools
 import gc
 import importlib
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from . import key_guard, ledger
-from .database import Connection, connect, has_table, scalar, take_setup_lock
+from . import hold, key_guard, ledger, roster
+from .ascender import take_over_from_awx
+from .container_groups import register_container_groups
+from .database import SETUP_LOCK, Connection, connect, has_table, scalar, take_setup_lock
 from .given import access, read_options
 from .mesh_nodes import register_mesh_nodes
 from .mounted import read_secret, read_secret_key
-from .schema import is_set_up, record_set_up, refuse_newer_schema
+from .schema import is_set_up, needs_migration, record_set_up, refuse_newer_schema
 from .setup_guards import await_backup, lift_abandoned_fence, refuse_empty_beside_another
-from .waiting import log, until_done
+from .task_nodes import stop_giving_jobs
+from .waiting import Refusal, Waiting, log, until_done
 
 if TYPE_CHECKING:
     from .options.awx import Setup
@@ -79,7 +84,10 @@ def _set_up(connection: Connection) -> None:
 
     if not is_set_up(connection):
         record_set_up(connection, False)
+    outdated = hold.outgoing_nodes(connection) if needs_migration(connection) else []
     _migrate(connection)
+    if outdated:
+        stop_giving_jobs(connection, outdated)
     with transaction.atomic():
         _create_admin()
         _register_execution_environments()
@@ -91,7 +99,22 @@ def _set_up(connection: Connection) -> None:
     record_set_up(connection, True)
 
 
+@functools.cache
+def _end_of_hold() -> float:
+    """Counted from the first call, so that a lost connection does not start the time again."""
+    return time.monotonic() + config()["hold_seconds"]
+
+
+def _leave_if_reverted() -> None:
+    wanted = True
+    with suppress(Waiting):  # An API server that does not answer is no reason to let jobs start.
+        wanted = roster.is_wanted()
+    if not wanted:
+        raise Waiting("the upgrade was taken back, so jobs can start again.")
+
+
 def attempt() -> None:
+    roster.await_wanted()
     for role in access()["secrets"]:
         read_secret(role)
     with connect() as connection:
@@ -101,11 +124,22 @@ def attempt() -> None:
         refuse_newer_schema(connection)
         key_guard.refuse_wrong_key(connection, read_secret_key())
         await_backup(connection)
+        holding = config()["hold_seconds"] and hold.outgoing_nodes(connection)
+        if holding:
+            hold.await_jobs(connection, _end_of_hold(), _leave_if_reverted)
+        take_over_from_awx(connection)
+        migrates = needs_migration(connection)
         try:
             _set_up(connection)
+        except Refusal:
+            raise
         except Exception as error:
             # Django has read its settings for good by now, so only a new process can try again.
             raise RuntimeError("Setup failed, and will start over.") from error
+        register_container_groups(connection, config()["container_groups"], config()["provided"])
+        if holding and not migrates:
+            connection.execute("SELECT pg_advisory_unlock(%s)", (SETUP_LOCK,))
+            hold.hand_over(connection, time.monotonic() + config()["hold_seconds"], _leave_if_reverted)
     log("AWX is set up.")
 
 

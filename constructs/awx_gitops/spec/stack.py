@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..objects.secrets import produced_name
 from ..problems import Document, FieldPath, Report
 from .backups import Backups
 from .fields import AwxSpec
@@ -42,6 +43,11 @@ class Stack:
 
     def warn(self, field: str | FieldPath, message: str) -> None:
         self.report.warn(self.source, _under_spec(field), message)
+
+    def given_secret(self, name: str) -> Document | None:
+        """The object in the stack's files that is or produces a Secret of its namespace."""
+        here = (extra for extra in self.extras if extra.data["metadata"].get("namespace") == self.namespace)
+        return next((extra for extra in here if produced_name(extra.data) == name), None)
 
     @property
     def base_path(self) -> str:

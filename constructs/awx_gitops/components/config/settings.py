@@ -1,16 +1,20 @@
 """AWX's Django settings files."""
 
-import json
+import math
+import re
+from typing import Any
 
 from ...objects.names import HTTP_PORT
 from ...objects.quantities import parse_quantity
-from ...pods.django import LDAP_CA_FILE
+from ...pods.django import LDAP_CA_FILE, setting_file
+from ...pods.job_pod import pod_spec_override
 from ...pods.programs import database_root_certificate, render
 from ...pods.volumes import SECRETS_FOLDER
 from ...problems import Json
+from ...spec.fields.settings import is_secret, secret_key
 from ...spec.resolving.extra_settings import literal, statement
+from ...spec.resolving.job_groups import default_group
 from ...spec.stack import Stack
-from .job_pods import job_pod_spec
 
 DEFAULT_EVENT_WORKERS = 4
 
@@ -26,7 +30,30 @@ _ALWAYS = {
     "PROJECTS_ROOT": "/var/lib/awx/projects",
     "JOBOUTPUT_ROOT": "/var/lib/awx/job_status",
     "EMAIL_SUBJECT_PREFIX": "[AWX] ",
+    # A quiet job would lose its output stream behind a proxy that drops idle connections.
+    "AWX_RUNNER_KEEPALIVE_SECONDS": 30,
+    # AWX's 40 seconds are too few for a restart of the database's pod.
+    "DISPATCHER_DB_DOWNTIME_TOLERANCE": 120,
 }
+# The quantities that AWX reads rightly. It takes other memory for 1 byte, and other CPU for 1 core.
+_READABLE_CPU = r"[0-9]+m|[0-9]*\.?[0-9]+"
+_READABLE_MEMORY = r"[0-9]+(?:[KMGTPE]i|[MGTPE])?"
+
+
+def _for_awx(quantity: str | None, readable: str, per_unit: int = 1, unit: str = "") -> str | None:
+    number = parse_quantity(quantity)
+    if number is None or re.fullmatch(readable, str(quantity)):
+        return quantity
+    return f"{math.ceil(number * per_unit)}{unit}"
+
+
+def _source(value: Any) -> str:
+    """Python source for a value of `gitops.settings`."""
+    if is_secret(value):
+        return f"_from_secret({setting_file(secret_key(value))!r})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_source(value[key])}" for key in sorted(value, key=str)) + "}"
+    return "[" + ", ".join(map(_source, value)) + "]" if isinstance(value, list) else literal(value)
 
 
 def _assignments(values: Json) -> list[str]:
@@ -34,7 +61,7 @@ def _assignments(values: Json) -> list[str]:
 
 
 def settings_file(stack: Stack, *, web: bool) -> str:
-    """Only web gets the settings that only web reads, so that changing them restarts nothing else."""
+    """A setting that only web or only task reads goes to that one alone, so that changing it restarts no other."""
     spec = stack.spec
     limits = spec.task_resource_requirements.get("limits", {})
     cpus = int(parse_quantity(limits.get("cpu")) or 0)
@@ -42,12 +69,12 @@ def settings_file(stack: Stack, *, web: bool) -> str:
         **_ALWAYS,
         "RECEPTOR_LOG_LEVEL": spec.receptor_log_level,
         "OPTIONAL_API_URLPATTERN_PREFIX": spec.api_urlpattern_prefix,
-        "SYSTEM_TASK_ABS_CPU": limits.get("cpu"),
-        "SYSTEM_TASK_ABS_MEM": limits.get("memory"),
+        "SYSTEM_TASK_ABS_CPU": _for_awx(limits.get("cpu"), _READABLE_CPU, 1000, "m"),
+        "SYSTEM_TASK_ABS_MEM": _for_awx(limits.get("memory"), _READABLE_MEMORY),
         "JOB_EVENT_WORKERS": cpus if cpus > DEFAULT_EVENT_WORKERS else None,
     }
-    if spec.gitops.job_pods.managed:
-        values["DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE"] = json.dumps(job_pod_spec(stack), sort_keys=True)
+    if not web and (group := default_group(stack)):
+        values["DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE"] = pod_spec_override(stack, group)
     if web:
         values |= {
             "STATIC_URL": f"{stack.base_path}/static/",
@@ -56,6 +83,8 @@ def settings_file(stack: Stack, *, web: bool) -> str:
             "CSRF_TRUSTED_ORIGINS": [f"https://{host}" for host in stack.public_hosts] or None,
         }
     lines = _assignments(values)
+    if settings := spec.gitops.settings:
+        lines += ["", "# gitops.settings", *(f"{name} = {_source(settings[name])}" for name in sorted(settings))]
     if spec.extra_settings:
         lines += ["", "# extra_settings", *map(statement, spec.extra_settings)]
     return render("settings.py", assignments="\n".join(lines))

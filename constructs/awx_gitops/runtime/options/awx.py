@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from .common import Program
+from .common import NoOptions, Program
 
 
 class Gate(TypedDict):
     # The roles of the Secrets that AWX gets a checked copy of.
     copy: list[str]
+    # How long to wait for the jobs of task pods of another version. It is 0 for web.
+    hold_seconds: int
+
+
+class Drain(TypedDict):
+    seconds: int
 
 
 class ReceptorIdentity(TypedDict, total=False):
@@ -25,6 +31,12 @@ class Admin(TypedDict):
     email: str
 
 
+class ContainerGroup(TypedDict):
+    pod: str
+    # What its pods need of the stack, in words.
+    needs: list[str]
+
+
 class Setup(TypedDict):
     name: str
     admin: Admin
@@ -35,8 +47,15 @@ class Setup(TypedDict):
     claim: str | None
     upgrade_from: int | None
     backup_first: bool
+    # How long an upgrade waits for running jobs.
+    hold_seconds: int
+    container_groups: dict[str, ContainerGroup]
+    # The needs of container groups that the stack still meets.
+    provided: list[str]
 
 
+DRAIN = Program[Drain]("drain")
+READINESS = Program[NoOptions]("readiness")
 GATE = Program[Gate]("gate")
 RECEPTOR_IDENTITY = Program[ReceptorIdentity]("receptor_identity")
 SETUP = Program[Setup]("setup")

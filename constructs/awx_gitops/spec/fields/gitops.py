@@ -9,20 +9,31 @@ from .gateway import GatewayOptions
 from .job_pods import JobPodOptions
 from .patches import Patch
 from .production import ProductionOptions
+from .settings import SettingsOptions
 from .types import Flag, OneOf, Text, matching, option
 
 
-class Gitops(BackupOptions, GatewayOptions, ProductionOptions, JobPodOptions, DeliveryOptions):
+class Gitops(BackupOptions, GatewayOptions, ProductionOptions, JobPodOptions, SettingsOptions, DeliveryOptions):
     platform: Annotated[str, OneOf("kubernetes", "openshift")] | None = option(
-        None, "On `openshift` no user or group ids are fixed. A Route implies it."
+        None, "The kind of cluster. On `openshift`, pods get no fixed user or group ids. A Route implies `openshift`."
     )
-    database: DatabaseOptions = option(DatabaseOptions.model_construct(), "Where the database is.")
+    database: DatabaseOptions = option(
+        DatabaseOptions.model_construct(),
+        "Whether the stack runs its own PostgreSQL or uses an external one, and how to reach it.",
+    )
     accept_new_secret_key: Flag = option(
         False,
-        "Start with a key that cannot decrypt what is stored. Every stored secret must be entered again.",
+        "Lets AWX start with a secret key that cannot decrypt its database. You must then enter every stored secret "
+        "again.",
     )
-    patches: list[Patch] = option([], "JSON patches for the finished objects.")
+    patches: list[Patch] = option(
+        [], "JSON patches to apply to the stack's finished objects, for what no field covers."
+    )
     registry: (
         Annotated[Text, matching(r"[-\w.]+(?::[0-9x]+)?(?:/[-a-z0-9_.]+)*/?", "a host, with an optional path")] | None
-    ) = option(None, "Pull every image from here, keeping its path.")
-    reloader: Flag = option(False, "Have Reloader restart pods when a Secret that they use changes.")
+    ) = option(
+        None, "A registry, with an optional path, from which to pull every image. Each image keeps its own path."
+    )
+    reloader: Flag = option(
+        False, "Annotates workloads so that Reloader restarts their pods when a Secret that they use changes."
+    )

@@ -1,29 +1,41 @@
 """The options for scaling and hardening."""
 
 from .model import Model
-from .types import EgressRules, Flag, Peers, Positive, option
+from .types import EgressRules, Flag, Peers, Port, Positive, option
 
 
 class Autoscaling(Model):
-    min_replicas: Positive = option(2, "The fewest web pods.")
-    max_replicas: Positive = option(5, "The most.")
-    cpu_percent: Positive = option(80, "The web container's CPU use to aim at, as a share of its request.")
+    min_replicas: Positive = option(2, "The fewest web pods that the autoscaler may leave running.")
+    max_replicas: Positive = option(5, "The most web pods that the autoscaler may run.")
+    cpu_percent: Positive = option(80, "The web container's CPU use to aim at, as a percentage of its request.")
 
 
 class NetworkPolicy(Model):
-    ingress_from: Peers = option([], "Who may reach web. By default anyone.")
+    ingress_from: Peers = option([], "The NetworkPolicy peers that may reach web pods. By default anyone may.")
     egress: EgressRules | None = option(
-        None, "What web, task, backups and job pods may reach beyond the stack. By default anything."
+        None, "Egress rules for what web, task, backup and job pods may reach beyond the stack. By default anything."
     )
-    api_server: Peers = option([], "The API server's addresses. By default any, on ports 443 and 6443.")
+    api_server: Peers = option(
+        [], "The NetworkPolicy peers that are the Kubernetes API server. By default any address."
+    )
+    api_server_ports: list[Port] = option(
+        [443, 6443, 8443, 16443], "The ports that the API server itself listens on, behind the `kubernetes` Service."
+    )
+    database_ports: list[Port] = option(
+        [], "The ports that an external database's pods or host listen on, if they differ from the one AWX dials."
+    )
 
 
 class ProductionOptions(Model):
     """The part of `spec.gitops` that is about scaling and hardening."""
 
-    autoscaling: Autoscaling | None = option(None, "Scale web by its CPU use.")
-    network_policy: NetworkPolicy | None = option(None, "Allow only the stack's own flows.")
-    read_only_root: Flag = option(False, "Make every container's root filesystem read-only.")
+    autoscaling: Autoscaling | None = option(None, "Adds a HorizontalPodAutoscaler that scales web pods by CPU use.")
+    network_policy: NetworkPolicy | None = option(
+        None, "Adds NetworkPolicies that allow only the connections that the stack needs."
+    )
+    read_only_root: Flag = option(
+        False, "Makes the root filesystem of the stack's containers read-only. Job pods keep a writable one."
+    )
     projects_volume_init: Flag = option(
-        False, "Hand the projects claim over as root. Needed only where `fsGroup` has no effect."
+        False, "Runs a root init container that makes the projects claim writable, for storage that ignores `fsGroup`."
     )

@@ -56,83 +56,142 @@ SecurityContext = Annotated[AnyMap, AfterValidator(_conform_security)]
 class Containers(Model):
     """Pods and containers"""
 
-    replicas: Count = option(1, "Web pods, and task pods.")
-    web_replicas: Count | None = option(None, "Replaces `replicas` for web.")
-    task_replicas: Count | None = option(None, "Replaces `replicas` for task.")
-    web_manage_replicas: Flag = option(True, "False leaves the count to someone else.")
-    task_manage_replicas: Flag = option(True, "The same for task.")
-    annotations: Annotations = option({}, "For web and task pods.")
-    web_annotations: Annotations = option({}, "Replaces `annotations` for web.")
-    task_annotations: Annotations = option({}, "Replaces `annotations` for task.")
-    service_account_annotations: Annotations = option({}, "For the ServiceAccount of web and task.")
-    security_context_settings: SecurityContext = option({}, "Pod and container keys, for all but the database.")
-    task_privileged: Flag = option(False, "Run the task container privileged.")
-    redis_capabilities: Texts = option([], "Capabilities to add to redis. It needs none.")
-    host_aliases: HostAliases = option([], "Entries for the pods' `/etc/hosts`.")
-    termination_grace_period_seconds: Count | None = option(
-        None, "A stopping task pod takes no new jobs, and waits this long for running ones."
+    replicas: Count = option(1, "The number of web pods, and also of task pods.")
+    web_replicas: Count | None = option(None, "The number of web pods, in place of `replicas`.")
+    task_replicas: Count | None = option(None, "The number of task pods, in place of `replicas`.")
+    web_manage_replicas: Flag = option(
+        True, "Whether the stack sets the number of web pods. Use false if something else scales them."
     )
-    extra_volumes: Volumes = option([], "More volumes for web and task pods.")
-    web_command: Texts = option([], "Replaces the web container's entrypoint.")
-    web_args: Texts = option(["/usr/bin/launch_awx_web.sh"], "Its arguments.")
-    task_command: Texts = option([], "Replaces the task container's entrypoint.")
-    task_args: Texts = option(["/usr/bin/launch_awx_task.sh"], "Its arguments.")
-    rsyslog_command: Texts = option([], "Replaces the rsyslog container's entrypoint.")
-    rsyslog_args: Texts = option(["/usr/bin/launch_awx_rsyslog.sh"], "Its arguments.")
-    web_extra_env: Env = option([], "More variables for the web container.")
-    web_extra_volume_mounts: Mounts = option([], "More mounts for it.")
-    task_extra_env: Env = option([], "More variables for the task container.")
-    task_extra_volume_mounts: Mounts = option([], "More mounts for it.")
-    ee_extra_env: Env = option([], "More variables for the ee container.")
-    ee_extra_volume_mounts: Mounts = option([], "More mounts for it.")
-    rsyslog_extra_env: Env = option([], "More variables for the rsyslog container.")
-    rsyslog_extra_volume_mounts: Mounts = option([], "More mounts for it.")
-    init_container_extra_commands: Text | None = option(None, "Shell commands to run before web and task start.")
-    init_container_extra_volume_mounts: Mounts = option([], "Mounts for those commands.")
-    web_resource_requirements: Resources = option(_requests("100m", "128Mi"), "For the web container.")
+    task_manage_replicas: Flag = option(
+        True, "Whether the stack sets the number of task pods. Use false if something else scales them."
+    )
+    annotations: Annotations = option({}, "Annotations for web and task pods.")
+    web_annotations: Annotations = option({}, "Annotations for web pods, in place of `annotations`.")
+    task_annotations: Annotations = option({}, "Annotations for task pods, in place of `annotations`.")
+    service_account_annotations: Annotations = option({}, "Annotations for the ServiceAccount of web and task pods.")
+    security_context_settings: SecurityContext = option(
+        {}, "Keys of a pod's or a container's security context, for all pods but the database's and job pods."
+    )
+    task_privileged: Flag = option(False, "Runs the task container privileged, which a `restricted` namespace refuses.")
+    redis_capabilities: Texts = option([], "Linux capabilities to add to the redis container. It needs none.")
+    host_aliases: HostAliases = option([], "Entries to add to `/etc/hosts` in AWX's pods and in job pods.")
+    termination_grace_period_seconds: Count = option(
+        3600, "How long a stopping task pod, or an upgrade, waits for running jobs. With 0, they are cancelled at once."
+    )
+    extra_volumes: Volumes = option(
+        [], "More volumes for web and task pods. Mount them with fields such as `web_extra_volume_mounts`."
+    )
+    web_command: Texts = option([], "A command to replace the image's entrypoint in the web container.")
+    web_args: Texts = option(["/usr/bin/launch_awx_web.sh"], "The arguments that start the web container.")
+    task_command: Texts = option([], "A command to replace the image's entrypoint in the task container.")
+    task_args: Texts = option(["/usr/bin/launch_awx_task.sh"], "The arguments that start the task container.")
+    rsyslog_command: Texts = option([], "A command to replace the image's entrypoint in the rsyslog containers.")
+    rsyslog_args: Texts = option(["/usr/bin/launch_awx_rsyslog.sh"], "The arguments that start the rsyslog containers.")
+    web_extra_env: Env = option([], "More environment variables for the web container.")
+    web_extra_volume_mounts: Mounts = option([], "More volume mounts for the web container.")
+    task_extra_env: Env = option([], "More environment variables for the task container.")
+    task_extra_volume_mounts: Mounts = option([], "More volume mounts for the task container.")
+    ee_extra_env: Env = option([], "More environment variables for the task pod's ee container, which syncs projects.")
+    ee_extra_volume_mounts: Mounts = option(
+        [], "More volume mounts for the task pod's ee container, which syncs projects."
+    )
+    rsyslog_extra_env: Env = option([], "More environment variables for the rsyslog containers.")
+    rsyslog_extra_volume_mounts: Mounts = option([], "More volume mounts for the rsyslog containers.")
+    init_container_extra_commands: Text | None = option(
+        None, "Shell commands that an init container runs before each web and task pod starts."
+    )
+    init_container_extra_volume_mounts: Mounts = option(
+        [], "Volume mounts for the init container that runs `init_container_extra_commands`."
+    )
+    web_resource_requirements: Resources = option(
+        _requests("100m", "128Mi"), "The resource requests and limits of the web container."
+    )
     task_resource_requirements: Resources = option(
-        _requests("100m", "128Mi"), "For task, and for Jobs. Limits set AWX's capacity."
+        _requests("100m", "128Mi"),
+        "The resource requests and limits of the task container and of the stack's Jobs. AWX derives its capacity "
+        "from the limits.",
     )
-    ee_resource_requirements: Resources = option(_requests("100m", "64Mi"), "For the ee container.")
-    rsyslog_resource_requirements: Resources = option(_requests("100m", "128Mi"), "For the rsyslog container.")
-    redis_resource_requirements: Resources = option(_requests("50m", "64Mi"), "For the redis container.")
-    init_container_resource_requirements: Resources = option(_requests("100m", "128Mi"), "For init containers.")
+    ee_resource_requirements: Resources = option(
+        _requests("100m", "64Mi"),
+        "The resource requests and limits of the task pod's ee container, which syncs projects.",
+    )
+    rsyslog_resource_requirements: Resources = option(
+        _requests("100m", "128Mi"), "The resource requests and limits of the rsyslog containers."
+    )
+    redis_resource_requirements: Resources = option(
+        _requests("50m", "64Mi"), "The resource requests and limits of the redis containers."
+    )
+    init_container_resource_requirements: Resources = option(
+        _requests("100m", "128Mi"), "The resource requests and limits of the stack's init containers."
+    )
 
 
 class Placement(Model):
     """Placement"""
 
-    node_selector: Labels = option({}, "For every pod but the database's.")
-    web_node_selector: Labels = option({}, "Replaces it for web.")
-    task_node_selector: Labels = option({}, "Replaces it for task and for Jobs.")
-    tolerations: Tolerations = option([], "For every pod but the database's.")
-    web_tolerations: Tolerations = option([], "Replaces it for web.")
-    task_tolerations: Tolerations = option([], "Replaces it for task and for Jobs.")
-    affinity: Affinity = option({}, "For every pod but the database's.")
-    web_affinity: Affinity = option({}, "Replaces it for web.")
-    task_affinity: Affinity = option({}, "Replaces it for task and for Jobs.")
-    topology_spread_constraints: Spread = option([], "For every pod but the database's.")
-    web_topology_spread_constraints: Spread = option([], "Replaces it for web.")
-    task_topology_spread_constraints: Spread = option([], "Replaces it for task and for Jobs.")
-    control_plane_priority_class: Name | None = option(None, "For every pod but the database's.")
+    node_selector: Labels = option({}, "The node selector of all pods but the database's and job pods.")
+    web_node_selector: Labels = option({}, "The node selector of web pods, in place of `node_selector`.")
+    task_node_selector: Labels = option(
+        {}, "The node selector of task pods and the stack's Jobs, in place of `node_selector`."
+    )
+    tolerations: Tolerations = option([], "The tolerations of all pods but the database's and job pods.")
+    web_tolerations: Tolerations = option([], "The tolerations of web pods, in place of `tolerations`.")
+    task_tolerations: Tolerations = option(
+        [], "The tolerations of task pods and the stack's Jobs, in place of `tolerations`."
+    )
+    affinity: Affinity = option({}, "The affinity rules of all pods but the database's and job pods.")
+    web_affinity: Affinity = option({}, "The affinity rules of web pods, in place of `affinity`.")
+    task_affinity: Affinity = option(
+        {}, "The affinity rules of task pods and the stack's Jobs, in place of `affinity`."
+    )
+    topology_spread_constraints: Spread = option(
+        [], "The spread constraints of all pods but the database's and job pods."
+    )
+    web_topology_spread_constraints: Spread = option(
+        [], "The spread constraints of web pods, in place of `topology_spread_constraints`."
+    )
+    task_topology_spread_constraints: Spread = option(
+        [], "The spread constraints of task pods and the stack's Jobs, in place of `topology_spread_constraints`."
+    )
+    control_plane_priority_class: Name | None = option(
+        None, "The PriorityClass of all pods but the database's and job pods."
+    )
 
 
 class Probes(Model):
     """Probes"""
 
-    web_liveness_period: Count = option(0, "Seconds between checks that its processes run. 0 is no probe.")
-    web_liveness_initial_delay: Count = option(5, "Seconds before the first.")
-    web_liveness_failure_threshold: Positive = option(3, "Failures in a row that count.")
-    web_liveness_timeout: Positive = option(1, "Seconds that one may take.")
-    web_readiness_period: Count = option(0, "Seconds between pings. 0 is every 5 s from the start, with a 5 s timeout.")
-    web_readiness_initial_delay: Count = option(20, "Seconds before the first.")
-    web_readiness_failure_threshold: Positive = option(3, "Failures in a row that count.")
-    web_readiness_timeout: Positive = option(1, "Seconds that one may take.")
-    task_liveness_period: Count = option(0, "Seconds between checks that its processes run. 0 is no probe.")
-    task_liveness_initial_delay: Count = option(5, "Seconds before the first.")
-    task_liveness_failure_threshold: Positive = option(3, "Failures in a row that count.")
-    task_liveness_timeout: Positive = option(1, "Seconds that one may take.")
-    task_readiness_period: Count = option(0, "Seconds between checks that the node is ready. 0 is no probe.")
-    task_readiness_initial_delay: Count = option(20, "Seconds before the first.")
-    task_readiness_failure_threshold: Positive = option(3, "Failures in a row that count.")
-    task_readiness_timeout: Positive = option(1, "Seconds that one may take.")
+    web_liveness_period: Count = option(
+        0, "Seconds between checks that the web container's processes are running. With 0 there is no such probe."
+    )
+    web_liveness_initial_delay: Count = option(5, "Seconds before the web container's first liveness check.")
+    web_liveness_failure_threshold: Positive = option(
+        3, "How many liveness checks in a row must fail before the web container is restarted."
+    )
+    web_liveness_timeout: Positive = option(1, "Seconds that one liveness check of the web container may take.")
+    web_readiness_period: Count = option(
+        0,
+        "Seconds between checks that a web pod answers. With 0 it is checked every 5 seconds from its start, with a "
+        "timeout of 5 seconds.",
+    )
+    web_readiness_initial_delay: Count = option(20, "Seconds before the web container's first readiness check.")
+    web_readiness_failure_threshold: Positive = option(
+        3, "How many readiness checks in a row must fail before the web container counts as not ready."
+    )
+    web_readiness_timeout: Positive = option(1, "Seconds that one readiness check of the web container may take.")
+    task_liveness_period: Count = option(
+        0, "Seconds between checks that the task container's processes are running. With 0 there is no such probe."
+    )
+    task_liveness_initial_delay: Count = option(5, "Seconds before the task container's first liveness check.")
+    task_liveness_failure_threshold: Positive = option(
+        3, "How many liveness checks in a row must fail before the task container is restarted."
+    )
+    task_liveness_timeout: Positive = option(1, "Seconds that one liveness check of the task container may take.")
+    task_readiness_period: Count = option(
+        0, "Seconds between checks that a task pod can still take jobs. With 0 it is checked only until it first can."
+    )
+    task_readiness_initial_delay: Count = option(20, "Seconds before the task container's first readiness check.")
+    task_readiness_failure_threshold: Positive = option(
+        3, "How many readiness checks in a row must fail before the task container counts as not ready."
+    )
+    task_readiness_timeout: Positive = option(1, "Seconds that one readiness check of the task container may take.")

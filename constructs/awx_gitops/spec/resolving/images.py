@@ -11,8 +11,6 @@ from .postgres_images import default_postgres_image, default_postgres_repository
 AWX_VERSION = "24.6.1"
 AWX_REPOSITORY = "quay.io/ansible/awx"
 EE_REPOSITORY = "quay.io/ansible/awx-ee"
-# Older images have no psycopg 3, which our programs use.
-OLDEST_AWX = 23
 
 
 @dataclass(frozen=True)
@@ -55,21 +53,11 @@ class _Resolver:
             )
         return moved(str(result), self.spec.gitops.registry)
 
-    def check_awx(self, image: str) -> None:
-        reference = Reference.parse(image)
-        if reference.repository.endswith("ansible/awx") and () < reference.version < (OLDEST_AWX,):
-            self.report.error(
-                self.source,
-                "spec.image_version" if self.spec.image_version else "spec.image",
-                f"AWX {reference.tag} is too old to run this way; use {OLDEST_AWX}.0.0 or later, best {AWX_VERSION}",
-            )
-
 
 def resolve_images(spec: AwxSpec, source: Document, report: Report) -> StackImages:
     resolver = _Resolver(spec, source, report)
     registry, major = spec.gitops.registry, spec.gitops.database.version
     awx = resolver.pair("image", AWX_REPOSITORY, AWX_VERSION)
-    resolver.check_awx(awx)
     default_postgres = default_postgres_image(major, spec.postgres_image)
     postgres = resolver.pair("postgres_image", default_postgres_repository(major), default_postgres.tag)
     metrics = awx

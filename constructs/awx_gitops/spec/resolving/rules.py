@@ -7,7 +7,10 @@ from ...objects.secrets import is_encrypted
 from ..fields import AwxSpec
 from ..stack import Stack
 from .extra_settings import check_extra_settings
+from .job_groups import check_job_groups
 from .secrets import ROLES
+from .settings import check_settings
+from .versions import check_version
 
 _DATABASE_POD_FIELDS = (
     r"postgres_(storage_|resource_|init_|selector|tolerations|priority|annot|security|extra_|data_).*"
@@ -16,7 +19,17 @@ _DATABASE_POD_FIELDS = (
 
 def check_rules(stack: Stack) -> None:
     check_extra_settings(stack.spec.extra_settings, stack.source, stack.report)
-    for rule in (_name_length, _exposure, _availability, _delivery, _differences, _unused_fields):
+    for rule in (
+        check_version,
+        check_settings,
+        check_job_groups,
+        _name_length,
+        _exposure,
+        _availability,
+        _delivery,
+        _differences,
+        _unused_fields,
+    ):
         rule(stack)
 
 

@@ -1,6 +1,5 @@
 """Runs jobs the way AWX does: ansible-runner's stream goes through receptor, to a local worker or to a new pod."""
 
-import io
 import json
 import shutil
 import tempfile
@@ -24,10 +23,11 @@ def submit(folder, output, worktype, params, **runner):
     from receptorctl.socket_interface import ReceptorControl
 
     runner |= {"private_data_dir": folder, "ident": "1", "inventory": "localhost ansible_connection=local"}
-    payload = io.BytesIO()
-    ansible_runner.run(streamer="transmit", _output=payload, envvars=settings.AWX_TASK_ENV, **runner)
     receptor = ReceptorControl(RECEPTOR)
-    unit = receptor.submit_work(worktype, payload.getvalue(), params=params, signwork=worktype == "local")["unitid"]
+    with tempfile.NamedTemporaryFile() as payload:
+        ansible_runner.run(streamer="transmit", _output=payload, envvars=settings.AWX_TASK_ENV, **runner)
+        stream = Path(payload.name).read_bytes()
+    unit = receptor.submit_work(worktype, stream, params=params, signwork=worktype == "local")["unitid"]
     try:
         status = ansible_runner.run(
             streamer="process",

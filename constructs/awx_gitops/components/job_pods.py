@@ -1,0 +1,79 @@
+"""What job pods need beside their spec: the task pod's right to launch them, and their ServiceAccounts."""
+
+from ..objects.identity import describe
+from ..objects.manifests import grant, manifest, rule
+from ..objects.secrets import produced_name
+from ..objects.workloads import references
+from ..pods.job_pod import job_pod, pod_spec_override
+from ..problems import Json
+from ..runtime.options.awx import ContainerGroup
+from ..spec.resolving.job_groups import JobGroup, container_groups, job_groups, other_namespaces
+from ..spec.stack import Stack
+
+
+def launch_rules() -> list[Json]:
+    return [
+        rule("pods", "get", "list", "watch", "create", "update", "patch", "delete"),
+        rule("pods/log", "get"),
+        rule("pods/attach", "create"),
+        # AWX makes a pull Secret for each execution environment that has a credential.
+        rule("secrets", "get", "create", "delete"),
+    ]
+
+
+def guest_name(stack: Stack) -> str:
+    """The name of our objects in another namespace, which other stacks may use too."""
+    return f"{stack.namespace}-{stack.name}-jobs"
+
+
+def in_namespace(namespace: str, found: Json) -> Json:
+    return found | {"metadata": found["metadata"] | {"namespace": namespace}}
+
+
+def _accounts(stack: Stack) -> list[Json]:
+    accounts: dict[tuple[str, str], Json] = {}
+    for group in job_groups(stack):
+        if group.account and group.account_annotations:
+            made = manifest(stack, "v1", "ServiceAccount", group.account, annotations=group.account_annotations)
+            made = in_namespace(group.namespace, made)
+            if accounts.setdefault((group.namespace, group.account), made) != made:
+                stack.error(group.field, f"gives {describe(made)} other annotations than another group; rename it")
+    return list(accounts.values())
+
+
+def _warn_of_absent_inputs(stack: Stack, group: JobGroup) -> None:
+    pod = job_pod(stack, group)
+    needed = {*references(pod), *(("Secret", secret["name"]) for secret in pod["spec"].get("imagePullSecrets", ()))}
+    given = {
+        ("Secret", name) if (name := produced_name(extra.data)) else (extra.kind, extra.name)
+        for extra in stack.extras
+        if extra.data["metadata"].get("namespace") == group.namespace
+    }
+    if absent := ", ".join(f"{kind} {name}" for kind, name in sorted(needed - given)):
+        stack.warn((*group.field, "namespace"), f"job pods need these in the namespace {group.namespace}: {absent}")
+
+
+def job_pod_objects(stack: Stack) -> list[Json]:
+    for group in job_groups(stack):
+        if group.namespace != stack.namespace:
+            _warn_of_absent_inputs(stack, group)
+    rights = grant(stack, guest_name(stack), launch_rules(), stack.name, stack.namespace)
+    return [*(in_namespace(n, found) for n in other_namespaces(stack) for found in rights), *_accounts(stack)]
+
+
+def _needs(stack: Stack, group: JobGroup) -> list[str]:
+    """The things without which the group's pods cannot start, and that may leave the stack along with the group."""
+    needs = {
+        f"the Role in {group.namespace}": group.namespace != stack.namespace,
+        f"the ServiceAccount {group.namespace}/{group.account}": bool(group.account_annotations),
+        f"the Secret {stack.spec.bundle_cacert_secret}": bool(stack.spec.bundle_cacert_secret),
+    }
+    return [need for need, needed in needs.items() if needed]
+
+
+def provided_for_groups(stack: Stack) -> list[str]:
+    return sorted({need for group in job_groups(stack) for need in _needs(stack, group)})
+
+
+def groups_to_register(stack: Stack) -> dict[str, ContainerGroup]:
+    return {g.name: {"pod": pod_spec_override(stack, g), "needs": _needs(stack, g)} for g in container_groups(stack)}

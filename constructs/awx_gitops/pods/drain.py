@@ -1,0 +1,46 @@
+"""The hooks and probes by which a task pod starts taking jobs only when it can, and stops only when they have ended."""
+
+from ..problems import Json
+from ..runtime.options.awx import DRAIN, READINESS, Drain
+from ..spec.stack import Stack
+from .pod import Pod
+from .programs import FOLDER, PYTHON, options_env, program_files, scripts_volume
+from .volumes import Mount, empty_dir
+
+# On a task pod: how long it waits for its jobs when it stops.
+DRAIN_SECONDS = "awx-gitops/drain-seconds"
+_PRE_STOP = "/var/lib/pre-stop"
+# Kubernetes' default. Even with no drain, the pod needs a moment to cancel its jobs.
+_LEAST_GRACE_SECONDS = 30
+
+TAKES_JOBS = {"exec": {"command": ["/bin/sh", "-c", f"cd {FOLDER} && exec {PYTHON} -m runtime.{READINESS.module}"]}}
+# As a startup probe it costs nothing once it has passed. It never restarts a pod that is merely waiting.
+UNTIL_IT_TAKES_JOBS = TAKES_JOBS | {"periodSeconds": 5, "timeoutSeconds": 20, "failureThreshold": 1_000_000}
+
+
+def _hook(part: str) -> Json:
+    return {"exec": {"command": ["/bin/sh", f"{_PRE_STOP}/scripts/drain.sh", part]}}
+
+
+LEADS = {"postStart": _hook("rejoin"), "preStop": _hook("lead")}
+FOLLOWS = {"preStop": _hook("follow")}
+
+
+def allow_time_to_drain(pod: Pod) -> None:
+    seconds = pod.stack.spec.termination_grace_period_seconds
+    pod.annotations[DRAIN_SECONDS] = str(seconds)
+    pod.spec["terminationGracePeriodSeconds"] = max(seconds, _LEAST_GRACE_SECONDS)
+
+
+def hook_mounts(stack: Stack) -> list[Mount]:
+    """For every container of the pod."""
+    script = Mount(scripts_volume(stack, "pre-stop-scripts", ["drain.sh"]), f"{_PRE_STOP}/scripts")
+    return [empty_dir("pre-stop-data", _PRE_STOP), script]
+
+
+def leader_mount(stack: Stack) -> Mount:
+    return program_files(stack, DRAIN.module, READINESS.module)
+
+
+def leader_env(stack: Stack) -> list[Json]:
+    return options_env(stack, DRAIN, Drain(seconds=stack.spec.termination_grace_period_seconds), ["database"])
