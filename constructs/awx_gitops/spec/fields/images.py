@@ -21,35 +21,56 @@ PullPolicy = Annotated[str, OneOf("Always", "IfNotPresent", "Never")]
 
 
 class ExecutionEnvironment(Model):
-    name: Text = option(..., "Its name in AWX.")
-    image: Image = option(..., "Its image.")
+    name: Text = option(..., "The name under which AWX lists the execution environment.")
+    image: Image = option(..., "The execution environment's image, with its tag or digest.")
 
 
 class Images(Model):
     """Images"""
 
-    image: Image | None = option(None, "AWX's image. By default `quay.io/ansible/awx`.")
-    image_version: Version | None = option(None, "Its tag or digest. By default 24.6.1.")
-    redis_image: Image | None = option(None, "By default `docker.io/redis`.")
-    redis_image_version: Version | None = option(None, "By default 7.")
+    image: Image | None = option(
+        None, "The image of AWX, or of a fork such as Ascender. By default `quay.io/ansible/awx`."
+    )
+    image_version: Version | None = option(None, "The tag or digest of AWX's image. By default 24.6.1.")
+    redis_image: Image | None = option(
+        None, "The Redis or Valkey image for the cache in each web and task pod. By default `docker.io/redis`."
+    )
+    redis_image_version: Version | None = option(None, "The tag or digest of `redis_image`. By default 7.")
     postgres_image: Image | None = option(
-        None, "sclorg's or the official `postgres`. By default `quay.io/sclorg/postgresql-15-c9s`."
+        None,
+        "The PostgreSQL image. By default sclorg's for majors 13, 15, 16 and 18, and the official `postgres` for "
+        "others. For an image under another name, set `gitops.database.image_family`.",
     )
-    postgres_image_version: Version | None = option(None, "By default `latest` for sclorg's, else the major.")
+    postgres_image_version: Version | None = option(
+        None, "The tag or digest of `postgres_image`. By default `latest` for sclorg's image, and otherwise the major."
+    )
     init_container_image: Image | None = option(
-        None, "Runs your init commands and builds the trust store. By default `quay.io/ansible/awx-ee`."
+        None,
+        "The image that runs `init_container_extra_commands` and builds the CA trust store. By default "
+        "`quay.io/ansible/awx-ee`.",
     )
-    init_container_image_version: Version | None = option(None, "By default 24.6.1.")
-    init_projects_container_image: Image | None = option(None, "Prepares the projects claim. By default AWX's.")
+    init_container_image_version: Version | None = option(
+        None, "The tag or digest of `init_container_image`. By default 24.6.1."
+    )
+    init_projects_container_image: Image | None = option(
+        None, "The image of the init container that prepares the projects claim. By default AWX's."
+    )
     control_plane_ee_image: Image | None = option(
-        None, "Runs receptor and project updates. By default `quay.io/ansible/awx-ee:24.6.1`."
+        None,
+        "The execution environment that runs receptor and syncs projects. By default `quay.io/ansible/awx-ee:24.6.1`.",
     )
     ee_images: list[ExecutionEnvironment] | None = option(
-        None, "Execution environments to register. By default awx-ee `latest` and 24.6.1."
+        None, "The execution environments to register in AWX. By default awx-ee `latest` and 24.6.1."
     )
     ee_pull_credentials_secret: Name | None = option(
-        None, "Secret with `url`, `username`, `password` and optionally `ssl_verify`, for pulling those."
+        None,
+        "The Secret with which AWX pulls the registered execution environments. It has `url`, `username`, `password` "
+        "and optionally `ssl_verify`.",
     )
-    image_pull_policy: PullPolicy = option("IfNotPresent", "For every container.")
-    image_pull_secrets: Names = option([], "For every pod.")
-    image_pull_secret: Name | None = option(None, "The old single form. It replaces the list.")
+    image_pull_policy: PullPolicy = option(
+        "IfNotPresent", "When the kubelet pulls the image of each of the stack's containers."
+    )
+    image_pull_secrets: Names = option([], "The Secrets with which the stack's pods, and job pods, pull their images.")
+    image_pull_secret: Name | None = option(
+        None, "The older form of `image_pull_secrets`, for one Secret. If it is set, that list is ignored."
+    )
