@@ -38,7 +38,7 @@ def _http_route(resource: Document, spec: Json, report: Report) -> None:
         "gateway": first.get("name"),
         "gateway_namespace": first.get("namespace"),
         "listener": first.get("sectionName"),
-        "hostnames": list(dict.fromkeys(filter(None, hosts or [single]))),
+        "hostnames": list(dict.fromkeys(text_of(host) for host in hosts or [single] if host)),
     }
     section(spec, "gitops")["http_route"] = {key: value for key, value in options.items() if value}
     del spec["ingress_type"]

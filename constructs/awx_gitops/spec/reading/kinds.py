@@ -35,7 +35,7 @@ def check_kind(document: Document, report: Report) -> bool:
     elif kind in API_VERSIONS and document.data["apiVersion"] != API_VERSIONS[kind]:
         report.error(document, "apiVersion", f"must be {API_VERSIONS[kind]}")
     elif kind not in API_VERSIONS and group_of(document.data) == AWX_GROUP:
-        report.error(document, "kind", f"no such kind; {nearest(kind.replace('Awx', 'AWX'), API_VERSIONS)}")
+        report.error(document, "kind", f"no such kind; {nearest(kind[:3].upper() + kind[3:], API_VERSIONS)}")
     else:
         return True
     return False

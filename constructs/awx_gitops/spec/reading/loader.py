@@ -4,11 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...objects.identity import group_of
 from ...problems import Document, Problem, Report, SpecError, about_file
 from ..resolving.resolve import resolve_stack
 from ..stack import Stack
 from .defaults import apply_defaults, defaults_files
-from .documents import USE_IMPORT, flatten, is_object, wraps_awx
+from .documents import AWX_GROUP, USE_IMPORT, flatten, is_object, wraps_awx
 from .fleet import STACKS_FOLDER, fleet_root, holds_a_stack, named_stacks, refuse_renames, steps_below
 from .folders import KUSTOMIZATIONS, all_files, is_hidden, listed, passed_over
 from .kinds import CONVERTED, check_kind, is_awx
@@ -93,7 +94,7 @@ def _the_awx(path: Path, documents: list[Document], report: Report) -> Document:
         check_kind(resources[0], report)
         return resources[0]
     for document in documents:
-        if document.kind in CONVERTED:
+        if document.kind in CONVERTED or group_of(document.data) == AWX_GROUP:
             check_kind(document, report)
         elif wraps_awx(document.data):
             raise SpecError([document.problem("", f"this {document.kind} is not a stack; {USE_IMPORT}")])

@@ -25,6 +25,11 @@ MAX_EXPANDED_BYTES = 2 * MAX_BYTES
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep; flatten it"
 _Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TEMPLATE_SLOT = re.compile(r":\s+\{\{?\s*[\w.]+\s*\}")
+_STRAYS = {
+    r"^ *\t": "indent this line with spaces, not tabs",
+    r"(^ *|[:-])\xa0": "this line has a no-break space; type a plain one",
+    r"^```": "remove this Markdown fence",
+}
 _NOT_TEXT = "not text, or has control characters; save it as UTF-8"
 _TAG = re.compile(r"tag:yaml\.org,2002:(str|int|bool|float|null|map|seq)|!")
 # JSON escapes an emoji as two surrogates, which libyaml refuses. They cross it behind a code point that Unicode
@@ -134,6 +139,15 @@ class _Reader:
         return value
 
 
+def _stray_character(lines: list[str], found: int) -> tuple[int, str] | None:
+    """What pasting brings along, on the line that failed or the one above."""
+    for number in (found, found - 1):
+        for pattern, remedy in _STRAYS.items():
+            if 0 <= number < len(lines) and re.search(pattern, lines[number]):
+                return number, remedy
+    return None
+
+
 def _syntax_problem(error: yaml.YAMLError, source: str, file: str) -> Problem:
     # Never the error's own text: that can quote the line, and the line can hold a password.
     if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
@@ -145,6 +159,8 @@ def _syntax_problem(error: yaml.YAMLError, source: str, file: str) -> Problem:
     remedy = "check the indentation and quotes here and just above"
     if _TEMPLATE_SLOT.search("".join(lines[found : found + 1])):
         remedy = "this line has a {template} slot; fill it in first"
+    elif stray := _stray_character(lines, found):
+        found, remedy = stray
     elif error.context_mark and "quoted scalar" in (error.context or ""):
         found, remedy = error.context_mark.line, "close the quote that opens on this line"
     else:

@@ -170,7 +170,7 @@ class Sources:
     ) -> None:
         folder = Path(kustomization.locate(()).file).parent
         if plugins and _is_inline(entry):
-            documents = read_embedded(kustomization.part(*where))
+            documents = read_embedded(Document(entry, {(): kustomization.locate(where)}))
         elif not (path := self._local(kustomization, where, folder, entry)):
             return
         elif path.is_dir():
@@ -206,7 +206,9 @@ class Sources:
                 continue
             is_patch_file = _PATCH_FILES.fullmatch(shape) and not _is_inline(entry)
             if _PATCH_TEXTS.fullmatch(shape) or (_PATCH_FILES.fullmatch(shape) and not is_patch_file):
-                left_out += self._note_patches(document, where, read_embedded(document.part(*where)))
+                left_out += self._note_patches(
+                    document, where, read_embedded(Document(entry, {(): document.locate(where)}))
+                )
             elif is_patch_file or _TEXT_FILES.fullmatch(shape) or _DATA_FILES.fullmatch(shape):
                 is_data = _DATA_FILES.fullmatch(shape)
                 if path := self._local(document, where, folder, entry.split("=", 1)[-1] if is_data else entry):
