@@ -1,5 +1,7 @@
 """Pins the YAML of every example stack, a snapshot for each file. `pytest --snapshot-update`, then read the diff."""
 
+import re
+
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
@@ -8,6 +10,7 @@ from awx_gitops.synthesis import build_stacks, render_stacks
 from support import ROOT
 
 EXAMPLES = find_stacks([ROOT / "stacks", ROOT / "examples/stacks"])
+CARRIED_PROGRAM = re.compile(r"^(( +)\S+-programs\.awx-gitops/\S+:) \|.*\n(?:\2 .*\n|\n)*", re.MULTILINE)
 
 
 class YamlFile(SingleFileSnapshotExtension):
@@ -19,7 +22,7 @@ class YamlFile(SingleFileSnapshotExtension):
 def test_output(path, snapshot):
     (files,) = render_stacks(build_stacks([path], warn=lambda warning: None))
     for name, text in files.items():
-        # The programs are source files copied as they are. test_output.py checks that.
+        # The programs are source files copied as they are, also into pods' annotations. test_output.py checks that.
         if not name.endswith("/programs.k8s.yaml"):
             label = name.removeprefix(f"{stack_id(path)}/").partition(".")[0].partition("/")[0]
-            assert text == snapshot(name=label, extension_class=YamlFile)
+            assert CARRIED_PROGRAM.sub(r"\1 …\n", text) == snapshot(name=label, extension_class=YamlFile)

@@ -13,7 +13,16 @@ IN_LAB = not os.environ.get("AWX_GITOPS_KUBECONFIG")
 collect_ignore = ["images", "lab"]
 CLUSTER = pytest.StashKey[Cluster]()
 STACKS = pytest.StashKey[list[Stack]]()
-LONGEST = ("test_adopt", "test_backup", "test_upgrade_database", "test_restore", "test_lifecycle", "test_interruptions")
+LONGEST = (
+    "test_playbook",
+    "test_walk",
+    "test_adopt",
+    "test_backup",
+    "test_upgrade_database",
+    "test_restore",
+    "test_lifecycle",
+    "test_interruptions",
+)
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:

@@ -44,6 +44,7 @@ DIFFERENCES = {
     "More objects": [
         "* */N-secrets exists",
         "* */N-setup exists",
+        "* */N-tidy exists",
         "* ConfigMap/N-programs exists",
         "* ConfigMap/N-jobs exists",
         "* PodDisruptionBudget/* exists",
@@ -78,7 +79,8 @@ DIFFERENCES = {
         "* settings EMAIL_PORT",
     ],
     "Logins behind TLS": ["* settings CSRF_TRUSTED_ORIGINS"],
-    "Job pods": ["* settings DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE"],
+    "Draining": ["* Deployment/N-task terminationGracePeriodSeconds", "* settings DISPATCHER_DB_DOWNTIME_TOLERANCE"],
+    "Job pods": ["* settings AWX_RUNNER_KEEPALIVE_SECONDS"],
     "Probes": [
         "* Deployment/N-web container N-web readinessProbe",
         "* StatefulSet/* container postgres readinessProbe",

@@ -62,6 +62,9 @@ def test_programs_are_the_source_files(example):
     sources = {file.name: file for file in (ROOT / "constructs/awx_gitops/runtime").rglob("*.*")}
     shipped = {name: text for name, text in programs["data"].items() if not name.startswith("revision-")}
     assert shipped == {name: sources[name].read_text() for name in shipped} and "gate.py" in shipped
+    for template in filter(None, map(template_of, example[1])):
+        for key, text in template["metadata"].get("annotations", {}).items():
+            assert "-programs.awx-gitops/" not in key or text == shipped[key.partition("/")[2]]
     assert programs["metadata"]["annotations"] == {"kustomize.toolkit.fluxcd.io/substitute": "disabled"}
 
 

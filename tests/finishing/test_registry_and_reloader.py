@@ -5,6 +5,7 @@ import json
 from click.testing import CliRunner
 
 from awx_gitops.cli import main
+from awx_gitops.finishing.registry import images_of
 from support import ROOT, from_file, from_spec
 
 
@@ -35,3 +36,9 @@ def test_one_registry_moves_every_image(tmp_path):
     ]
     output = json.dumps(from_file(tmp_path / "a.yaml").objects)
     assert not any(host in output for host in ("quay.io", "docker.io", "ghcr.io"))
+
+
+def test_an_image_that_a_patch_puts_in_job_pods_is_listed():
+    patch = [{"op": "add", "path": "/spec/initContainers", "value": [{"name": "a", "image": "r.example.com/a:1"}]}]
+    result = from_spec({"gitops": {"job_pods": {"patch": patch}}})
+    assert "r.example.com/a:1" in images_of(result.stack, result.objects)

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from ..objects.images import Reference, moved
 from ..objects.workloads import containers_of, pod_template
+from ..pods.job_pod import job_pod
 from ..problems import Json
+from ..spec.resolving.job_groups import job_groups
 from ..spec.stack import Stack
 
 _PUBLIC_REGISTRIES = ("quay.io", "docker.io")
@@ -29,6 +31,8 @@ def move_to_registry(stack: Stack, objects: Iterable[Json]) -> None:
 
 def images_of(stack: Stack, objects: Iterable[Json]) -> list[str]:
     in_pods = {str(holder[key]) for holder, key in _image_holders(objects)}
+    launched = [container for group in job_groups(stack) for container in containers_of(job_pod(stack, group))]
+    in_pods |= {container["image"] for container in launched if "image" in container}
     return sorted(
         in_pods | {stack.images.control_plane_ee, *(image for _, image in stack.images.execution_environments)}
     )

@@ -72,12 +72,53 @@ class FluxFields(TypedDict, total=False):
     annotations: dict[str, str] | None
 
 
+OperationFields = TypedDict(
+    "OperationFields",
+    {
+        "op": Required[str],
+        "path": Required[str],
+        "value": Any | None,
+        "from": str | None,
+    },
+    total=False,
+)
+
+
 class JobPodsFields(TypedDict, total=False):
-    managed: bool | None
+    namespace: str | None
+    labels: dict[str, str] | None
+    annotations: dict[str, str] | None
+    env: list[dict[str, Any]] | None
+    env_from: list[dict[str, Any]] | None
+    volumes: list[dict[str, Any]] | None
+    volume_mounts: list[dict[str, Any]] | None
+    resources: dict[str, Any] | None
     node_selector: dict[str, str] | None
     tolerations: list[dict[str, Any]] | None
     affinity: dict[str, Any] | None
+    priority_class: str | None
+    service_account: str | None
+    service_account_annotations: dict[str, str] | None
+    patch: list[OperationFields] | None
+    managed: bool | None
+
+
+class JobPodFields(TypedDict, total=False):
+    namespace: str | None
+    labels: dict[str, str] | None
+    annotations: dict[str, str] | None
+    env: list[dict[str, Any]] | None
+    env_from: list[dict[str, Any]] | None
+    volumes: list[dict[str, Any]] | None
+    volume_mounts: list[dict[str, Any]] | None
     resources: dict[str, Any] | None
+    node_selector: dict[str, str] | None
+    tolerations: list[dict[str, Any]] | None
+    affinity: dict[str, Any] | None
+    priority_class: str | None
+    service_account: str | None
+    service_account_annotations: dict[str, str] | None
+    patch: list[OperationFields] | None
 
 
 class AutoscalingFields(TypedDict, total=False):
@@ -90,6 +131,8 @@ class NetworkPolicyFields(TypedDict, total=False):
     ingress_from: list[dict[str, Any]] | None
     egress: list[dict[str, Any]] | None
     api_server: list[dict[str, Any]] | None
+    api_server_ports: list[int] | None
+    database_ports: list[int] | None
 
 
 class HttpRouteFields(TypedDict, total=False):
@@ -127,6 +170,7 @@ class S3Fields(TypedDict, total=False):
     prefix: str | None
     region: str | None
     secret: Required[str]
+    service_account_annotations: dict[str, str] | None
     image: str | None
 
 
@@ -172,18 +216,6 @@ class TargetFields(TypedDict, total=False):
     name: str | None
 
 
-OperationFields = TypedDict(
-    "OperationFields",
-    {
-        "op": Required[str],
-        "path": Required[str],
-        "value": Any | None,
-        "from": str | None,
-    },
-    total=False,
-)
-
-
 class PatchFields(TypedDict, total=False):
     target: Required[TargetFields | bool]
     patch: Required[list[OperationFields]]
@@ -193,7 +225,9 @@ class GitopsFields(TypedDict, total=False):
     cluster: str | None
     argocd: ArgoCdFields | bool | None
     flux: FluxFields | bool | None
+    settings: dict[str, Any] | None
     job_pods: JobPodsFields | bool | None
+    container_groups: dict[str, JobPodFields] | None
     autoscaling: AutoscalingFields | bool | None
     network_policy: NetworkPolicyFields | bool | None
     read_only_root: bool | None
@@ -444,6 +478,8 @@ class BackupSpecFields(TypedDict, total=False):
 class RestoreOptionsFields(TypedDict, total=False):
     s3: S3Fields | bool | None
     snapshot: str | None
+    skip_safety_backup: bool | None
+    skip_space_check: bool | None
 
 
 class RestoreSpecFields(TypedDict, total=False):
