@@ -114,7 +114,7 @@ def test_help_and_input_errors_never_start_node(home):
 
 
 def test_without_node_the_message_says_so(home):
-    result = cli("synth", env={"PATH": "/nonexistent"})
+    result = cli("synth", "stacks/a.yaml", env={"PATH": "/nonexistent"})
     assert result.returncode == 1 and result.stderr.startswith("error: Node") and "Traceback" not in result.stderr
 
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from awx_gitops import SpecError
 from awx_gitops.cli import main
 from awx_gitops.spec.reading.loader import named_stacks
-from support import INPUTS, from_file
+from support import INPUTS, from_file, run_settings
 
 HEAD = "apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata: {name: awx}\n"
 MAP = "{apiVersion: v1, kind: ConfigMap, metadata: {name: more}}"
@@ -134,7 +134,7 @@ def test_no_stack_takes_the_output_of_another(write, path):
 
 def test_a_faulty_nested_stack_is_an_error_and_not_a_removed_one(write):
     write({"eu/north/a/awx.yaml": HEAD.replace("AWX", "Awx"), "b.yaml": HEAD})
-    assert "eu/north/a/awx.yaml:1" in synth().stderr and not Path("dist").exists()
+    assert "eu/north/a/awx.yaml:2" in synth().stderr and not Path("dist").exists()
 
 
 def test_a_link_to_a_folder_above_ends(write):
@@ -182,6 +182,26 @@ def test_only_maps_merge_as_strings_and_errors_keep_their_lines(write):
     assert (spec.admin_user, spec.service_labels) == ("c: d", {"a": "b", "c": "d", "e": "f"})
     write({"_defaults.yaml": "spec:\n  service_labels: |\n    a: b\n    c: not valid\n"})
     assert from_file("stacks/a.yaml").refused("_defaults.yaml:4: spec.service_labels.c")
+
+
+def test_settings_merge_key_by_key_and_keep_their_meaning(write):
+    login = "{secretKeyRef: {name: login, key: %s}}"
+    shared = f"A: {{x: 1, z: {{k: 1}}}}, B: {login % 'b'}, C: {{x: 1}}, D: {{x: 1}}, E: 'x: 1', F: {{x: 1}}, G: 1e-07"
+    own = f"A: {{z: {{m: 2}}}}, B: {{x: 1}}, C: {login % 'c'}, D: true, E: 'z: 2', F: null, H: 12345678901234567890"
+    write({"_defaults.yaml": f"spec: {{gitops: {{settings: {{{shared}}}}}}}"})
+    write({"a.yaml": HEAD + f"spec: {{gitops: {{settings: {{{own}}}}}}}"})
+    assert from_file("stacks/a.yaml").stack.spec.gitops.settings == {
+        "A": {"x": 1, "z": {"k": 1, "m": 2}},
+        "B": {"x": 1},
+        "C": {"secretKeyRef": {"name": "login", "key": "c"}},
+        **{"D": True, "E": "z: 2", "F": None, "G": 1e-07, "H": 12345678901234567890},
+    }
+    write({"a.yaml": HEAD + "spec: {gitops: {settings: {B: 'NO', C: [True, 1.10]}}}"})
+    settings = run_settings(from_file("stacks/a.yaml"))
+    assert repr([settings[name] for name in "BCG"]) == "['NO', [True, 1.1], 1e-07]"
+    write({"a.yaml": HEAD + "spec: {gitops: {settings: {B: NO, C: 0123}}}"})
+    result = from_file("stacks/a.yaml")
+    assert result.refused("a.yaml:4: spec.gitops.settings.B", "quotes") and result.refused("settings.C", "octal")
 
 
 def test_standard_input(write):

@@ -219,7 +219,9 @@ def test_pods_that_share_a_read_write_once_claim_stay_on_one_node(name):
     for pod in ("awx-web", "awx-task"):
         (term,) = result.pod(pod)["affinity"]["podAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
         assert term["topologyKey"] == "kubernetes.io/hostname"
-        assert term["labelSelector"]["matchExpressions"][0]["values"] == ["awx-web", "awx-task"]
+        assert term["labelSelector"]["matchLabels"]
+        for other in ("awx-web", "awx-task"):
+            assert term["labelSelector"]["matchLabels"].items() <= result.pods()[other]["metadata"]["labels"].items()
     assert not result.all("PodDisruptionBudget")
 
 
