@@ -168,7 +168,7 @@ _TABLE = [
         _each("[{%s}]", "to: [{ipBlock: {cidr: 10.0.0.1}}]", "ports: [{port: 70000}]", "ports: [{port: '53'}]"),
     ),
 ]
-# Too large for a client-side apply, so these are judged without its annotation.
+# Too large for a client-side apply, so these are judged by a server-side one.
 _LARGE = [
     ("ConfigMap", "data", [{"a": "é" * 2**19}], [{"a": "é" * 2**19, "b": "c"}]),
     ("Secret", "data", [_bytes(2**20 - 1)], [_bytes(2**20 + 1)]),

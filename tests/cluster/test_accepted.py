@@ -78,10 +78,9 @@ def test_the_server_stores_custom_objects_as_we_sent_them(cluster, namespace, tm
 def test_our_verdicts_are_the_servers(namespace, client_side):
     judged = cases(client_side)
     listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": [found for _, found, _ in judged]})
-    # --save-config adds the annotation of a client-side apply, in half the requests.
-    flags = ["--dry-run=server", "--validate=false", "-o=name", f"--save-config={str(client_side).lower()}"]
+    flags = ["--dry-run=server", "--validate=false", "-o=name", *([] if client_side else ["--server-side"])]
     # kubectl goes on after a refusal, and prints the name of each object that was accepted.
-    result = namespace.kubectl("create", *flags, "-f-", input=listing, check=False, timeout=900)
+    result = namespace.kubectl("apply", *flags, "-f-", input=listing, check=False, timeout=900)
     accepted = {line.partition("/")[2] for line in result.stdout.splitlines()}
     ours = {name: we_accept(found, client_side) for name, found, _ in judged}
     assert {name: found["metadata"]["name"] in accepted for name, found, _ in judged} == ours, result.stderr[-3000:]
