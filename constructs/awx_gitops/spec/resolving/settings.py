@@ -15,6 +15,7 @@ _OVERRIDES = {
     "RoleBinding; set gitops.job_pods.namespace instead, which adds them",
     "AWX_MOUNT_ISOLATED_PATHS_ON_K8S": "adds hostPath volumes to job pods, which a restricted namespace refuses; "
     "use gitops.job_pods.volumes and volume_mounts",
+    "CLUSTER_HOST_ID": "must stay the pod's name, or task pods never become ready; remove it",
     "SYSTEM_TASK_ABS_CPU": "replaces the value from task_resource_requirements; set a CPU limit there",
     "SYSTEM_TASK_ABS_MEM": "replaces the value from task_resource_requirements; set a memory limit there",
 }
