@@ -115,8 +115,8 @@ def restarted(before, after):
         ({"session_cookie_secure": True}, {"awx-web"}),
         ({"ee_resource_requirements": {}}, {"awx-task"}),
         ({"postgres_extra_args": ["-N", "9"]}, {"postgres-15"}),
-        ({"admin_email": "a@example.com"}, {"awx-setup"}),
-        ({"extra_settings": [{"setting": "A", "value": 1}]}, {"awx-web", "awx-task", "awx-setup"}),
+        ({"admin_email": "a@example.com"}, {"awx-setup", "awx-tidy"}),
+        ({"extra_settings": [{"setting": "A", "value": 1}]}, {"awx-web", "awx-task", "awx-setup", "awx-tidy"}),
         ({"service_type": "NodePort"}, set()),
     ],
 )
@@ -126,7 +126,7 @@ def test_a_change_restarts_only_the_pods_that_use_it(change, pods):
 
 def test_a_changed_secret_restarts_the_pods_that_read_it():
     before, after = (from_spec({}, secret("awx-broadcast-websocket", secret=value)) for value in "ab")
-    assert restarted(before, after) == {"awx-web", "awx-task", "awx-setup"}
+    assert restarted(before, after) == {"awx-web", "awx-task", "awx-setup", "awx-tidy"}
 
 
 def test_a_job_is_renamed_exactly_when_its_template_changes():

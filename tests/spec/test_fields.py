@@ -8,9 +8,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from awx_gitops import AwxSpec
+from awx_gitops.objects.scalars import plain
 from awx_gitops.objects.schemas import conform_object
 from awx_gitops.spec.fields.mesh import MeshSpec
 from awx_gitops.spec.fields.reference import SPECS, field_reference
+from awx_gitops.spec.reading.yaml_reader import read_file
 from invariants import assert_promises, assert_references_resolve
 from samples import HONOURED, IGNORED, OLD_DATABASE, ONE_VALUE, context, generated_spec, sample
 from support import INPUTS, ROOT, cli, containers, from_file, from_spec, load_yaml, run_settings
@@ -104,7 +106,7 @@ def test_what_is_shared_reaches_every_pod():
     mesh = {"apiVersion": "awx.ansible.com/v1alpha1", "kind": "AWXMeshIngress", "metadata": {"name": "hop"}}
     mesh["spec"] = {"deployment_name": "awx", "external_hostname": "m.example.com"}
     pods = from_spec(spec, mesh, labels={"team": "a"}).pods()
-    assert len(pods) == 10
+    assert len(pods) == 11
     for name, template in pods.items():
         pod = template["spec"]
         assert template["metadata"]["labels"]["team"] == "a" and len(pod["imagePullSecrets"]) == 2
@@ -159,8 +161,8 @@ def test_the_schema_takes_what_we_take_and_catches_typos():
     validator = jsonschema.Draft202012Validator(schema)
     for file in (*INPUTS.glob("*/*.yaml"), *ROOT.glob("examples/stacks/*"), ROOT / "stacks/production/awx.yaml"):
         if not from_file(file).errors:
-            for document in load_yaml(file):
-                validator.validate(document)
+            for document in read_file(file):
+                validator.validate(plain(document.data))
     assert validator.is_valid({"kind": "AWX", "spec": {field: sample(field) for field in HONOURED}})
     for spec in ({"replica": 1}, {"service_type": "Other"}, {"gitops": {"flux": {"pth": "x"}}}, {"replicas": []}):
         assert not validator.is_valid({"kind": "AWX", "spec": spec})
