@@ -17,6 +17,11 @@ DATA = "/var/lib/pgsql/data"
 # On the new StatefulSet during an upgrade, for `awx-gitops plan`.
 UPGRADE_FROM = "awx-gitops/upgrade-from"
 _SCLORG_PASSWORD_HOOK = "/opt/app-root/src/postgresql-start/set_passwords.sh"
+# Over TCP, because the start scripts first run a server that listens only on its socket.
+_ANSWERS = {
+    "exec": {"command": ["pg_isready", "--quiet", "--host=127.0.0.1", "--username=postgres"]},
+    "timeoutSeconds": 5,
+}
 
 
 def claim_template_name(stack: Stack) -> str:
@@ -106,13 +111,9 @@ def _pod(stack: Stack, upgrade: str | None) -> Json:
         command=["/bin/bash", f"{FOLDER}/postgres-start.sh", "official" if official else "sclorg"],
         args=[*settings, *spec.postgres_extra_args, *fence],
         ports=[{"name": name, "containerPort": PORT}],
-        # Over TCP, because the start scripts first run a server that listens only on its socket.
-        readinessProbe={
-            "exec": {"command": ["pg_isready", "--quiet", "--host=127.0.0.1", "--username=postgres"]},
-            "periodSeconds": 3,
-            "timeoutSeconds": 5,
-            "failureThreshold": 10,
-        },
+        # Each probe starts a process, so only the start is watched closely. A long recovery is never cut short.
+        startupProbe=_ANSWERS | {"periodSeconds": 2, "failureThreshold": 1_000_000},
+        readinessProbe=_ANSWERS | {"periodSeconds": 10, "failureThreshold": 3},
         # SIGTERM would wait for every client to leave, and end in a kill.
         lifecycle={"preStop": {"exec": {"command": ["/bin/sh", "-c", "kill -INT 1"]}}},
         env=env,

@@ -17,7 +17,7 @@ _RESOURCES = {"requests": {"cpu": "5m", "memory": "96Mi"}}
 
 def healer(stack: Stack, stateful_sets: list[str]) -> list[Json]:
     spec, name = stack.spec, f"{stack.name}-postgres-healer"
-    pod = Pod(stack, name, "maintenance", account=name, token=True)
+    pod = Pod(stack, name, "maintenance", account=name, token=True, outside=False)
     pod.spec["terminationGracePeriodSeconds"] = 1
     # Whoever has a quota that demands limits has set them there.
     own = spec.given("init_container_resource_requirements")
