@@ -7,7 +7,7 @@ from collections import Counter
 from harness import Stack, wait_for
 from harness.backups import NEVER, declare, gitops, use_version
 from harness.cluster import has_condition
-from harness.database import PSQL
+from harness.database import PSQL, Database
 from harness.jobs import complete, job_of, pods_of, settle
 from harness.servers import wait_until_down, wait_until_up
 
@@ -42,7 +42,7 @@ class Walker:
         self.deliver()
         self.converge()
         self.stack.awx.store_credential(PASSWORD)
-        assert self.sql("CREATE TABLE walk (n integer)") is not None
+        Database.of(self.stack, self.major).sql("CREATE TABLE walk (n integer)")
         # Steps are much cheaper without it, until a commit brings it back.
         self.stack.spec["web_replicas"] = 0
         self.deliver()
@@ -53,17 +53,14 @@ class Walker:
         self.write()
         if at_rest:
             self.converge()
-            # After a kill the server can be ready in name only, for a moment.
-            wait_for(self.write, "the database to take a write", self.namespace.patience)
-        assert self.check() or not at_rest, "The database cannot be read."
+            self.await_write()
 
     def finish(self) -> None:
         """After the last good commit, AWX itself must come up and agree."""
         self.stack.spec |= {"web_replicas": 1, "task_replicas": 1}
         self.deliver()
         self.converge()
-        wait_for(self.write, "the database to take a write", self.namespace.patience)
-        assert self.check()
+        self.await_write()
         assert self.stack.awx.can_log_in()
         assert self.stack.awx.read_credential() == PASSWORD
 
@@ -117,7 +114,7 @@ class Walker:
         self.deliver()
         self.rows = self.backups[step.detail - 1].copy()
         # This write races with the restore, which may undo it.
-        self.write(certain=False)
+        self.write(check=False)
         self.finish_job("restore", step.victim)
 
     def restore_while_down(self, step: Step) -> None:
@@ -219,29 +216,31 @@ class Walker:
         if stack.spec["web_replicas"]:
             wait_for(stack.awx.answers, "ping to answer", patience)
 
-    def sql(self, query: str) -> str | None:
-        """One try, at the server that the last good commit names. None if it fails."""
+    def sql(self, query: str) -> str:
+        """One try, at the server that the last good commit names. Returns what it printed before any error."""
         pod = f"{self.stack.name}-postgres-{self.major}-0"
         if not has_condition(self.namespace.get("pod", pod), "Ready"):
-            return None
+            return ""
         command = ["exec", pod, "--container=postgres", "--stdin", "--", "sh", "-c", PSQL]
-        result = self.namespace.kubectl(*command, input=query, check=False)
-        return None if result.returncode else result.stdout.strip()
+        return self.namespace.kubectl(*command, input=query, check=False).stdout.strip()
 
-    def write(self, certain: bool = True) -> bool:
+    def write(self, check: bool = True) -> bool:
+        """Try to read everything and then add a row. Unchecked, the write may be undone by what is under way."""
         number = next(self.numbers)
-        acknowledged = self.sql(f"INSERT INTO walk VALUES ({number}) RETURNING n") == str(number)
-        self.rows.note_write(number, acknowledged and certain)
+        lines = self.sql(f"{_READ}; INSERT INTO walk VALUES ({number}) RETURNING n").splitlines()
+        if check and lines:
+            self.check(lines[0])
+        acknowledged = lines[1:] == [str(number)]
+        self.rows.note_write(number, acknowledged and check)
         return acknowledged
 
-    def check(self) -> bool:
-        """False if the database is down."""
-        answer = self.sql(_READ)
-        if answer is None:
-            return False
-        assert answer, "The credential is lost."
+    def await_write(self) -> None:
+        # After a kill the server can be ready in name only, for a moment.
+        wait_for(self.write, "the database to take a write", self.namespace.patience, interval=3)
+
+    def check(self, answer: str) -> None:
+        assert "|" in answer, "The credential is lost."
         row, stored, numbers = answer.split("|")
         self.rows.check(set(map(int, numbers.split())))
         key = self.namespace.secret(f"{self.stack.name}-secret-key")["secret_key"]
         assert decrypt(stored, key, row, "password") == PASSWORD
-        return True
