@@ -157,14 +157,14 @@ def test_what_is_not_known_is_not_refused():
 
 def test_connections_grow_with_the_pods_in_few_steps():
     assert limit(from_file(INPUTS / "cases/max-connections.yaml")) == "1000"
-    assert [limit(from_spec({"replicas": count})) for count in (0, 1, 3, 4, 7, 8)] == [
+    assert [limit(from_spec({"replicas": count})) for count in (0, 1, 4, 5, 10, 11)] == [
         *["500"] * 3,
         "1000",
         "1000",
         "2000",
     ]
     assert limit(from_spec({"uwsgi_processes": 150})) == "1000"
-    assert limit(from_spec({"extra_settings": [{"setting": "JOB_EVENT_WORKERS", "value": 120}]})) == "1000"
+    assert limit(from_spec({"extra_settings": [{"setting": "JOB_EVENT_WORKERS", "value": 130}]})) == "1000"
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ from ..fields import AwxSpec
 from .postgres_settings import Setting
 
 # A web pod's connections beside the one of each uwsgi process.
-_WEB = 8
-# A task pod's beside the one of each callback worker, and what it is allowed for the jobs that it controls.
-_TASK = 12
-_RUNNING_JOBS = 30
+_WEB = 5
+# A task pod's beside the one of each callback worker.
+_TASK = 9
+# A job holds a connection only while it starts and ends. This many may do so at once in each task pod.
+_BUSY_WORKERS = 20
 _CALLBACK_WORKERS = 4
 # Our Jobs, the superuser's reserve, and people.
 _RESERVE = 20
@@ -34,11 +35,11 @@ def _at_rest(spec: AwxSpec, web: int, task: int) -> int:
 
 
 def needed_connections(spec: AwxSpec) -> int:
-    """In the midst of a rollout, with jobs running."""
+    """In the midst of a rollout, with many jobs starting."""
     web, task = _pods(spec)
     # A quarter more pods are starting. As many web pods are stopping, and every old task pod may still drain.
     web, task = web + 2 * math.ceil(web / 4), 2 * task + math.ceil(task / 4)
-    return _at_rest(spec, web, task) + task * _RUNNING_JOBS + _RESERVE
+    return _at_rest(spec, web, task) + task * _BUSY_WORKERS + _RESERVE
 
 
 def max_connections(spec: AwxSpec, settings: list[Setting], source: Document, report: Report) -> int | None:
