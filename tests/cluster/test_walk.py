@@ -10,7 +10,7 @@ import pytest
 from walk.steps import choose_steps
 from walk.walker import Walker
 
-WALKS = os.environ.get("AWX_GITOPS_WALKS", "kubectl:130:7 argocd:306:7").split()
+WALKS = os.environ.get("AWX_GITOPS_WALKS", "kubectl:320:4 argocd:153:4").split()
 
 
 @pytest.mark.parametrize("walk", WALKS)
