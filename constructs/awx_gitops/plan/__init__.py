@@ -76,7 +76,8 @@ def _list_new(plan: StackPlan, old: Installed | None, new: Installed) -> None:
                 plan.restarts.append(name)
     plan.replaces_data = bool(backups.new_transfers(old, new))
     # A floating tag can bring a new schema without any change here.
-    new_schema = not old or old.image != new.image or Reference.parse(new.image).floats or plan.replaces_data
+    same_install = old is not None and old.image == new.image and not any(delivery.moves(old, new))
+    new_schema = not same_install or Reference.parse(new.image).floats or plan.replaces_data
     setup = new.job("setup")
     plan.may_migrate = new_schema and setup is not None and setup["metadata"]["name"] in plan.jobs
     plan.record(keys.key_guard(old, new))
@@ -157,7 +158,7 @@ def _read(stacks: set[str], files: Files) -> list[Installed]:
 def make_plan(old_files: Files, new_files: Files, whole: bool = True) -> list[StackPlan]:
     """`whole` says that the new files are those of every stack, so that any other stack is removed."""
     old, new = _by_stack(old_files), _by_stack(new_files)
-    shared_are_same = new.pop("", {}).items() <= old.pop("", {}).items()
+    shared_are_same = new.pop("", {}) == old.pop("", {})
     same = {stack for stack in new if old.get(stack) == new[stack]}
     skipped = same if shared_are_same else set()
     plans = [StackPlan(stack, "unchanged") for stack in skipped]

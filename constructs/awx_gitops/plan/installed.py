@@ -5,7 +5,7 @@ The output may be that of any release, so nothing here may rely on what only new
 
 import json
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..delivery.output import CLUSTER, Files, namespace_path
 from ..delivery.substitution import substituted
@@ -25,13 +25,18 @@ def not_understood(where: str, cause: str) -> SpecError:
     return SpecError([Problem(message, (), Location(where))])
 
 
-def _read(files: Files, path: str) -> list[Json]:
-    if path not in files:
-        raise not_understood(path, "the file is missing, or has lost its first line")
-    documents = [plain(document.data) for document in read_yaml(files[path], path)]
+@lru_cache(maxsize=256)  # Most files are the same in both outputs.
+def _parse(path: str, text: str) -> list[Json]:
+    documents = [plain(document.data) for document in read_yaml(text, path)]
     if not documents or not all(isinstance(data, dict) and {"apiVersion", "kind"} <= data.keys() for data in documents):
         raise not_understood(path, "it does not hold Kubernetes objects")
     return documents
+
+
+def _read(files: Files, path: str) -> list[Json]:
+    if path not in files:
+        raise not_understood(path, "the file is missing, or has lost its first line")
+    return _parse(path, files[path])
 
 
 def annotation(found: Json, key: str) -> str | None:

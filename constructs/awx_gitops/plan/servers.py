@@ -4,7 +4,7 @@ import re
 
 from ..objects.images import Reference
 from ..problems import Json
-from ..spec.resolving.postgres_images import default_postgres_repository, image_family, postgres_major
+from ..spec.resolving.postgres_images import FAMILY_USERS, image_family, is_built, postgres_major
 from .findings import MOVE, Findings, Hazard, Note
 from .installed import Installed, annotation
 
@@ -24,14 +24,17 @@ def server_image(server: Json) -> str:
     return str(_container(server)["image"])
 
 
+def _user(server: Json) -> int | None:
+    contexts = server["spec"]["template"]["spec"].get("securityContext", {}) | _container(server)["securityContext"]
+    user: int | None = contexts.get("runAsUser")
+    return user
+
+
 def _family(server: Json) -> str:
-    stated = [word for word in _container(server).get("command", ()) if word.startswith(("official", "sclorg"))]
+    stated = [word for word in _container(server).get("command", ()) if word in FAMILY_USERS]
+    if stated == ["official"] and _user(server) == FAMILY_USERS["official-alpine"]:  # A mirror's name need not say so.
+        return "official-alpine"
     return image_family(server_image(server), stated[0] if stated else None)
-
-
-def _never_built(image: str, major: int) -> bool:
-    """The first release made such a name up for any major. An image that does not exist has written no data."""
-    return f"sclorg/postgresql-{major}-c9s" in image and "sclorg" not in default_postgres_repository(major)
 
 
 def _system(image: str) -> str | None:
@@ -46,7 +49,7 @@ def _system(image: str) -> str | None:
 
 def _image(major: int, before: Json, after: Json, is_old_server: bool) -> Findings:
     images = server_image(before), server_image(after)
-    if images[0] == images[1] or _never_built(images[0], major):
+    if images[0] == images[1] or not is_built(images[0]):  # An image that does not exist has written no data.
         return
     remedy = f"keep the image's family and system, or {MOVE}"
     server = f"PostgreSQL {major}"
@@ -82,6 +85,8 @@ def _data_folder(server: Json) -> list[object]:
 def _storage(before: Json, after: Json) -> Findings:
     if _data_folder(before) != _data_folder(after):
         yield Hazard("strands-data", "PostgreSQL would look for its data in another place", MOVE)
+    if _user(before) != _user(after) and server_image(before) == server_image(after):
+        yield Note("PostgreSQL runs as another user, and starts only if its data is handed over to that user")
     was, now = ({*_NOT_DURABLE.findall(" ".join(_container(each).get("args", ())))} for each in (before, after))
     for setting in sorted(now - was):
         yield Hazard(
@@ -99,7 +104,7 @@ def _why_not_upgraded(stack: Installed, source: int) -> str | None:
     image = server_image(stack.servers[source])
     if not stack.job("upgrade"):
         return "the stack was idle"
-    if _never_built(image, source) or postgres_major(image) not in (None, source):
+    if not is_built(image) or postgres_major(image) not in (None, source):
         return f"its old server's image was {image}"
     return None
 
