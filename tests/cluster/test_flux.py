@@ -7,6 +7,8 @@ from harness import Cluster, wait_for
 from harness.cluster import has_condition, run
 from harness.faults import limit
 
+from awx_gitops import synthesize
+
 CRD = "kustomizations.kustomize.toolkit.fluxcd.io"
 
 
@@ -44,3 +46,15 @@ def test_flux_changes_no_script_and_sees_no_drift(stack, namespace, cluster):
 
     namespace.kubectl("scale", "deployment", "awx-web", "--replicas=2")
     assert "awx-web drifted" in run(*diff, check=False).stdout
+
+
+def test_flux_builds_the_folder_of_two_stacks_in_one_namespace(make_stack, tmp_path):
+    for name in ("prod", "test"):
+        stack = make_stack(name=name)
+        stack.spec["gitops"] = {"flux": True}
+        stack.write()
+        synthesize(stack.file, out=tmp_path / "both")
+    folder = tmp_path / "both/flux"
+    where = ["--path", folder, "--kustomization-file", folder / "prod.yaml"]
+    built = yaml.safe_load_all(run("flux", "build", "kustomization", "prod", *where, "--dry-run").stdout)
+    assert sorted(each["kind"] for each in built if each) == ["Kustomization", "Kustomization", "Namespace"]

@@ -16,6 +16,8 @@ from harness.promises import (
     revisions,
 )
 
+from support import INPUTS, load_yaml
+
 SECRETS = (
     "admin-password",
     "broadcast-websocket",
@@ -83,6 +85,52 @@ def test_a_stack_converges_and_its_data_outlives_it(stack, namespace):
     stack.delete()
     run_documented(stack, "Purge")
     wait_for(lambda: not live(namespace), "the namespace to be empty")
+
+
+def test_purging_one_stack_spares_what_another_uses(make_stack, namespace):
+    _, shared = load_yaml(INPUTS / "changes/purge-takes-shared-secret.yaml")
+    prod, test = make_stack(name="prod"), make_stack(name="test")
+    prod.spec |= {"admin_password_secret": "lent", "gitops": {"backup": {"claim": "test-backup-claim"}}}
+    test.spec |= {"gitops": {"backup": True}}
+    for name in ("lent", "own"):
+        test.add_secret(name, password="example")
+    for stack in (prod, test):  # The later one's label is left on the shared Secret.
+        stack.spec["idle_deployment"] = True
+        stack.documents.append(shared)
+        stack.apply()
+
+    test.delete()
+    run_documented(test, "Purge")
+    assert set(retained(namespace)) == {"Secret/bucket", "Secret/lent", "PersistentVolumeClaim/test-backup-claim"}
+    assert not any(deleted for _, deleted, _ in retained(namespace).values())
+
+    prod.delete()
+    run_documented(test, "Purge")
+    wait_for(lambda: not retained(namespace), "what nobody uses to go")
+
+
+@pytest.mark.parametrize("via", ["argocd"])
+def test_an_application_syncs_by_hand_and_hands_over_to_another(stack, namespace):
+    argo = stack.delivery
+
+    def configure(**options):
+        ours = argo.gitops_options()["argocd"] | {"retry_refresh": False, "destination_name": "in-cluster"}
+        stack.spec |= {"idle_deployment": True, "gitops": {"argocd": ours | options}}
+
+    configure(auto_sync=False)
+    stack.apply()
+    assert argo.application()["status"]["sync"]["status"] == "OutOfSync" and "operation" not in argo.application()
+    assert not namespace.list("deployments")
+    assert argo.sync()["phase"] == "Succeeded"
+    web = namespace.get("deployment", "awx-web")["metadata"]["uid"]
+
+    run_documented(stack, "Releasing the workloads from Argo CD", APP=argo.name, ARGOCD_NS=argo.home.name)
+    argo.name = f"new-{argo.name}"[:63]
+    configure()
+    stack.apply()
+    argo.wait(stack.awx.patience)
+    now = namespace.get("deployment", "awx-web")["metadata"]
+    assert now["uid"] == web and now["annotations"]["argocd.argoproj.io/tracking-id"].startswith(f"{argo.name}:")
 
 
 @pytest.mark.parametrize("via", ["argocd"])

@@ -65,7 +65,8 @@ def test_verdicts_match_the_api_server(namespace):
     def output(spec, documents):
         result = from_spec(BASE | spec, *(OTHERS | documents).values(), namespace=namespace.name, labels={"team": "a"})
         assert not result.errors
-        return {"awx/all.k8s.yaml": to_yaml(result.objects)}
+        index = to_yaml([{"apiVersion": "v1beta1", "kind": "Kustomization", "resources": ["all.k8s.yaml"]}])
+        return {"awx/all.k8s.yaml": to_yaml(result.objects), "awx/kustomization.yaml": index}
 
     def apply(files, *flags):
         return namespace.kubectl("apply", "--server-side", "-f-", *flags, input=files["awx/all.k8s.yaml"], check=False)

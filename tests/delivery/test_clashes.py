@@ -6,7 +6,8 @@ import pytest
 
 from awx_gitops.clashes import compare_stacks
 from awx_gitops.problems import Location
-from support import DATABASE, from_spec, secret
+from awx_gitops.synthesis import build_stacks
+from support import DATABASE, INPUTS, from_spec, secret
 
 S3 = {"endpoint": "https://s3.example.com", "bucket": "backups", "secret": "bucket"}
 REPOSITORY = "https://git.example.com/awx.git"
@@ -121,3 +122,21 @@ def test_one_name_in_two_namespaces_is_no_clash():
 def test_names_that_differ_only_in_case_are_refused_even_between_clusters():
     (error,), _ = problems(built("prod", cluster="east"), built("Prod", cluster="west"))
     assert "stacks/Prod.yaml" in error and "stacks/prod.yaml differ only in case" in error
+
+
+def test_synthesis_warns_of_a_secret_that_two_stacks_give(tmp_path):
+    text = (INPUTS / "changes/purge-takes-shared-secret.yaml").read_text()
+    for name in ("prod", "test"):
+        (tmp_path / f"{name}.yaml").write_text(text.replace("{name: awx,", f"{{name: {name},"))
+    warnings = []
+    build_stacks([tmp_path], warnings.append)
+    (warning,) = (str(each) for each in warnings if "share" in each.message)
+    assert f"{tmp_path}/prod.yaml and {tmp_path}/test.yaml share the Secret bucket;" in warning
+
+
+def test_stacks_must_patch_their_shared_namespace_alike():
+    labelled = [{"target": {"kind": "Namespace"}, "patch": [{"op": "add", "path": "/metadata/labels", "value": {"a": "b"}}]}]
+    first = built("prod", gitops(flux=True, patches=labelled))
+    assert problems(first, built("test", gitops(flux=True, patches=labelled))) == ([], [])
+    (error,), _ = problems(first, built("test", gitops(flux=True)))
+    assert "write one Namespace awx, but patch it differently" in error

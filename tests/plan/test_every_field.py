@@ -4,7 +4,7 @@ import pytest
 from planning import plan
 
 from awx_gitops import AwxSpec
-from samples import OLD_DATABASE, context, sample
+from samples import OLD_DATABASE, ONE_VALUE, context, sample
 
 UNSAFE_TO_SET = {
     *("deployment_type", "secret_key_secret", "postgres_configuration_secret", "loadbalancer_class"),
@@ -14,13 +14,12 @@ UNSAFE_TO_SET = {
 }
 # The samples are a newer AWX and a larger claim for metrics, and a smaller one for projects.
 UNSAFE_TO_UNSET = UNSAFE_TO_SET - {"projects_storage_size", "metrics_utility_ship_target"} | {
-    *("image_version", "projects_persistence", "metrics_utility_pvc_claim_size"),
-    *("metrics_utility_enabled", "metrics_utility_console_enabled"),
+    *("image_version", "projects_persistence", "metrics_utility_pvc_claim_size", "metrics_utility_enabled"),
 }
 FIELDS = [
     name
     for name, field in AwxSpec.model_fields.items()
-    if name != "gitops" and "x-ignored" not in (field.json_schema_extra or {})
+    if name not in ("gitops", *ONE_VALUE) and "x-ignored" not in (field.json_schema_extra or {})
 ]
 
 

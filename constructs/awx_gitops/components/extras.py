@@ -77,7 +77,8 @@ def _harden_external(edit: _Hardener) -> None:
     if "'generatorRef':" in str(sources) and any(secret.document is document for secret in stack.secrets.values()):
         edit.insist((*target, "immutable"), True, "the generator would replace the value")
     if edit.result["apiVersion"] != "external-secrets.io/v1":
-        stack.report.warn(document, "apiVersion", "current releases of External Secrets serve only v1; use that")
+        message = "External Secrets serves only v1 from release 0.17 on; use v1, which needs 0.16 or later"
+        stack.report.warn(document, "apiVersion", message)
 
 
 def _read_mark(edit: _Hardener) -> None:

@@ -1,4 +1,4 @@
-"""Runs the commands of docs/lifecycle.md as they stand there, so that the page cannot go stale."""
+"""Runs the commands of the manual as they stand there, so that its pages cannot go stale."""
 
 from __future__ import annotations
 
@@ -12,15 +12,16 @@ from harness.cluster import run
 if TYPE_CHECKING:
     from harness.stack import Stack
 
-PAGE = Path(__file__).parents[3] / "docs/lifecycle.md"
+PAGES = [Path(__file__).parents[3] / f"docs/{page}.md" for page in ("lifecycle", "troubleshooting", "delivery")]
 
 
-def run_documented(stack: Stack, heading: str) -> str:
+def run_documented(stack: Stack, heading: str, **variables: str) -> str:
     """Run the first shell block under a heading, and return what it printed."""
-    section = re.search(rf"^#+ {re.escape(heading)}\n(.*?)(?=^#+ |\Z)", PAGE.read_text("utf-8"), re.M | re.S)
-    assert section, f"{PAGE.name} has no heading {heading!r}."
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    section = re.search(rf"^#+ {re.escape(heading)}\n(.*?)(?=^#+ |\Z)", text, re.M | re.S)
+    assert section, f"The manual has no heading {heading!r}."
     script = re.search(r"```sh\n(.*?)```", section[1], re.S)[1]
     cluster = stack.namespace.cluster
     env = os.environ | {"KUBECONFIG": str(cluster.kubeconfig), "KUBECACHEDIR": cluster.cache}
-    env |= {"NS": stack.namespace.name, "NAME": stack.name}
+    env |= {"NS": stack.namespace.name, "NAME": stack.name, **variables}
     return run("bash", "-euo", "pipefail", "-c", script, env=env, timeout=600).stdout
