@@ -135,7 +135,9 @@ def test_synthesis_warns_of_a_secret_that_two_stacks_give(tmp_path):
 
 
 def test_stacks_must_patch_their_shared_namespace_alike():
-    labelled = [{"target": {"kind": "Namespace"}, "patch": [{"op": "add", "path": "/metadata/labels", "value": {"a": "b"}}]}]
+    labelled = [
+        {"target": {"kind": "Namespace"}, "patch": [{"op": "add", "path": "/metadata/labels", "value": {"a": "b"}}]}
+    ]
     first = built("prod", gitops(flux=True, patches=labelled))
     assert problems(first, built("test", gitops(flux=True, patches=labelled))) == ([], [])
     (error,), _ = problems(first, built("test", gitops(flux=True)))
