@@ -187,3 +187,13 @@ def test_an_external_database_and_a_mesh_ingress(stack, namespace, cluster):
         # kubectl prunes nothing, so the uninstall has to find the hop node and the first setup Job by label.
         assert len(namespace.list("jobs", "app.kubernetes.io/name=awx-setup")) == 2
         delete_and_check(stack)
+
+
+def test_cleaning_up_a_namespace_for_job_pods(stack, cluster):
+    with cluster.namespace("job-pods") as guests:
+        stack.spec |= {"idle_deployment": True, "gitops": {"job_pods": {"namespace": guests.name}}}
+        stack.apply()
+        stack.delete()
+        assert live(guests)
+        run_documented(stack, "Clean up a namespace for job pods", JOBS_NS=guests.name)
+        assert not live(guests)

@@ -23,7 +23,7 @@ def _used_by(found: Json) -> Iterator[tuple[str, str]]:
         yield f"{kind}.{group}".rstrip("."), found["metadata"]["name"]
     if secret := produced_name(found):
         yield "Secret", secret
-    if template := pod_template(found):
+    if template := found if (group, kind) == ("", "Pod") else pod_template(found):
         yield from (reference for reference in references(template) if reference[0] == "Secret")
         yield from (("Secret", secret.get("name", "")) for secret in template["spec"].get("imagePullSecrets", ()))
         yield from (("PersistentVolumeClaim", claim) for claim in claims_of(template))
@@ -31,6 +31,9 @@ def _used_by(found: Json) -> Iterator[tuple[str, str]]:
         for rule in found.get("rules") or ():
             if "secrets" in rule.get("resources", ()):
                 yield from (("Secret", name) for name in rule.get("resourceNames", ()))
+    if kind == "ServiceMonitor":
+        logins = (endpoint.get("basicAuth", {}) for endpoint in found.get("spec", {}).get("endpoints", ()))
+        yield from (("Secret", part.get("name", "")) for login in logins for part in login.values())
     if (group, kind) == ("networking.k8s.io", "Ingress"):
         yield from (("Secret", tls.get("secretName", "")) for tls in found.get("spec", {}).get("tls", ()))
 

@@ -24,7 +24,7 @@ _CHECKS: tuple[Callable[[Installed, Installed], Findings], ...] = (
     servers.own_servers,
     keys.secret_key,
     removals,
-    effects.downgrade,
+    effects.way_back,
     backups.scheduled_backups,
     backups.named_backups,
 )

@@ -6,13 +6,12 @@ from typing import Literal
 
 from ..objects.images import Reference
 from ..objects.workloads import containers_of
+from ..pods.drain import DRAIN_SECONDS
 from .backups import new_transfers
 from .database import another_database
 from .findings import Findings, Hazard, Note
 from .installed import Installed, annotation, runs_pods
 from .servers import server_image, upgrade_source
-
-_DRAIN_SECONDS = "awx-gitops/drain-seconds"
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,11 @@ def versions(old: Installed, new: Installed) -> Iterator[Version]:
             yield Version(name, before.tag, after.tag) if short else Version(name, str(before), str(after))
 
 
-def downgrade(old: Installed, new: Installed) -> Findings:
+def way_back(old: Installed, new: Installed) -> Findings:
+    """Migrations only go forward."""
     before, after = Reference.parse(old.image), Reference.parse(new.image)
+    if before.repository.rpartition("/")[2] != after.repository.rpartition("/")[2]:
+        yield Note("AWX's image has another name; if that is a fork, only a backup leads back once it has migrated")
     if before.version and after.version and after.version < before.version:
         problem = f"AWX goes back from {before.tag} to {after.tag}, and migrations cannot be undone"
         yield Hazard(
@@ -83,10 +85,10 @@ def interruptions(old: Installed, new: Installed) -> Iterator[str]:
         yield "AWX's interface and API stop"
     if runs_pods(old.task) and not runs_pods(new.task):
         yield "AWX stops starting jobs"
-    if any("force" in options for options in new_transfers(old, new)):
+    if any(options.get("force") for options in new_transfers(old, new)):
         yield "the restore stops AWX, and restarts it on the backup's data"
     elif new_transfers(old, new):
-        yield "AWX's new pods wait for the import"
+        yield "the restore or import starts AWX anew if the database is empty; otherwise it refuses, and new pods wait"
     if _upgrades(old, new):
         yield "AWX cannot write or run jobs until the database is copied"
     elif _restarts(old, new):
@@ -103,7 +105,7 @@ def _drain_seconds(stack: Installed) -> int:
     task = next(each for each in template["spec"]["containers"] if each["name"] == f"{stack.name}-task")
     grace = int(template["spec"].get("terminationGracePeriodSeconds", 30))
     return (
-        min(grace, int(annotation(template, _DRAIN_SECONDS) or grace)) if "preStop" in task.get("lifecycle", {}) else 0
+        min(grace, int(annotation(template, DRAIN_SECONDS) or grace)) if "preStop" in task.get("lifecycle", {}) else 0
     )
 
 
@@ -134,8 +136,11 @@ def running_jobs(old: Installed, new: Installed) -> RunningJobs:
     if reason := _why_ended(old, new):
         return RunningJobs("ended", reason)
     before, after = old.task["spec"], new.task["spec"]
-    if Reference.parse(old.image).version != Reference.parse(new.image).version and _drain_seconds(new):
-        return RunningJobs("drained", "the upgrade waits for them, and new jobs stay pending", _drain_seconds(new))
+    if Reference.parse(old.image).version != Reference.parse(new.image).version:
+        # It is the new setup Job that holds an upgrade.
+        if seconds := _drain_seconds(new):
+            return RunningJobs("drained", "the upgrade waits for them, and new jobs stay pending", seconds)
+        return RunningJobs("ended", "the upgrade does not wait for them")
     if before["template"] != after["template"]:
         change = "the task pods are replaced"
     elif "replicas" in after and after["replicas"] < before.get("replicas", after["replicas"] + 1):

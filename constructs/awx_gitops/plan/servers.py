@@ -4,7 +4,7 @@ import re
 
 from ..objects.images import Reference
 from ..problems import Json
-from ..spec.resolving.postgres_images import FAMILY_USERS, image_family, is_built, postgres_major
+from ..spec.resolving.postgres_images import FAMILY_USERS, default_postgres_repository, image_family, postgres_major
 from .findings import MOVE, Findings, Hazard, Note
 from .installed import Installed, annotation
 
@@ -37,6 +37,11 @@ def _family(server: Json) -> str:
     return image_family(server_image(server), stated[0] if stated else None)
 
 
+def _never_built(image: str, major: int) -> bool:
+    """The first release made such a name up for any major. An image that does not exist has written no data."""
+    return f"sclorg/postgresql-{major}-c9s" in image and "sclorg" not in default_postgres_repository(major)
+
+
 def _system(image: str) -> str | None:
     """Its version of glibc decides how text is sorted, and so the order in every index."""
     reference = Reference.parse(image)
@@ -49,7 +54,7 @@ def _system(image: str) -> str | None:
 
 def _image(major: int, before: Json, after: Json, is_old_server: bool) -> Findings:
     images = server_image(before), server_image(after)
-    if images[0] == images[1] or not is_built(images[0]):  # An image that does not exist has written no data.
+    if images[0] == images[1] or _never_built(images[0], major):
         return
     remedy = f"keep the image's family and system, or {MOVE}"
     server = f"PostgreSQL {major}"
@@ -104,7 +109,7 @@ def _why_not_upgraded(stack: Installed, source: int) -> str | None:
     image = server_image(stack.servers[source])
     if not stack.job("upgrade"):
         return "the stack was idle"
-    if not is_built(image) or postgres_major(image) not in (None, source):
+    if _never_built(image, source) or postgres_major(image) not in (None, source):
         return f"its old server's image was {image}"
     return None
 

@@ -8,6 +8,7 @@ from ..objects.workloads import references
 from ..problems import Json
 from .installed import Installed
 
+_OWN_SECTION = re.compile(r"^# (?:gitops\.settings|extra_settings)$", re.MULTILINE)
 # A statement, with its continuation lines.
 _ASSIGNMENT = r"^{}\b.*(?:\n[\s})\]].*)*"
 
@@ -69,7 +70,7 @@ def own_assignments(stack: Installed, setting: str) -> list[str]:
     for found in (*stack.of_kind("ConfigMap"), *stack.of_kind("Secret")):
         files = found.get("data", {}) if found["kind"] == "ConfigMap" else readable_values(found) or {}
         if "app.kubernetes.io/managed-by" in found["metadata"].get("labels", {}) and "task_settings" in files:
-            texts.append(files["task_settings"].partition("# extra_settings")[2])
+            texts += _OWN_SECTION.split(files["task_settings"])[1:]
         elif (found["kind"], found["metadata"]["name"]) in mounted and found["metadata"][
             "name"
         ] != f"{stack.name}-programs":
