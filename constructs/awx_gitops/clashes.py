@@ -11,6 +11,7 @@ from .finishing import Built
 from .objects.identity import describe, group_of, identity
 from .objects.placeholders import has_placeholder
 from .objects.secrets import produced_name, readable_values
+from .pods.transfers import repository_options
 from .problems import Json, Report
 from .spec.stack import Stack
 
@@ -79,7 +80,7 @@ def _claims(stack: Stack, components: Components) -> Claims:
     if isinstance(place, str):
         yield ("backups", namespace, place), f"the backup claim {place}"
     elif place:
-        repository = "/".join(part.strip("/") for part in (place.endpoint, place.bucket, place.prefix) if part)
+        repository = repository_options(place)["s3"]["repository"]
         yield ("backups", repository), f"the backup repository {repository}"
     for host in filter(None, (mesh.spec.external_hostname for mesh in stack.meshes)):
         yield ("host", host, ""), f"the host {host}"

@@ -184,8 +184,9 @@ def test_an_external_database_and_a_mesh_ingress(stack, namespace, cluster):
         assert "hop" not in {each["node"] for each in awx.request("/api/v2/ping/").json()["instances"]}
         assert awx.python(addresses) == []
 
-        # kubectl prunes nothing, so the uninstall has to find the hop node and the first setup Job by label.
-        assert len(namespace.list("jobs", "app.kubernetes.io/name=awx-setup")) == 2
+        # kubectl prunes nothing. The tidy Job has deleted the first setup Job, but not the hop node.
+        assert len(namespace.list("jobs", "app.kubernetes.io/name=awx-setup")) == 1
+        assert namespace.list("deployments", "app.kubernetes.io/name=hop")
         delete_and_check(stack)
 
 

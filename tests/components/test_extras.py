@@ -203,3 +203,19 @@ def test_a_mark_that_would_not_do_what_it_says_is_pointed_out():
     assert from_spec({}, custom("v1", "ConfigMap", labels={"awx-gitops/retain": "always"})).refused('"true" or')
     snapshot = custom("snapshot.storage.k8s.io/v1", "VolumeSnapshot", labels={"awx-gitops/retain": "false"})
     assert from_spec({}, snapshot).warned("every VolumeSnapshot outlives")
+
+
+def test_a_stack_lists_what_it_gives_names_and_mounts_for_the_purge_command():
+    spec = {
+        "admin_password_secret": "named",
+        "image_pull_secrets": ["pull"],
+        "projects_persistence": True,
+        "projects_existing_claim": "projects",
+        "gitops": {"monitoring": {"credentials_secret": "auditor"}},
+    }
+    result = from_spec(spec, sealed("given", "a"), custom("acid.zalan.do/v1", "postgresql"), custom("v1", "ConfigMap"))
+    used = set(result.get("ConfigMap", "awx-jobs")["metadata"]["annotations"]["awx-gitops/uses"].split())
+    assert {name for name in used if "/awx-" not in name} == {
+        *("secret/named", "secret/pull", "secret/auditor", "secret/given", "sealedsecret.bitnami.com/given"),
+        *("persistentvolumeclaim/projects", "postgresql.acid.zalan.do/mine"),
+    }
