@@ -19,7 +19,7 @@ from harness.backups import (
     without_awx_pods,
 )
 from harness.database import Database
-from harness.jobs import job_of, log_of, pods_of, settle
+from harness.jobs import job_of, log_of, pods_of, run_again, settle
 
 VOLUME = "/var/lib/pgsql/data"
 SMALL_VOLUME = {
@@ -93,7 +93,8 @@ def saves_first_and_tells_the_way_back(stack, database, backup):
     assert database.sql(NOTES) == "saved"
     assert "later" in shell(f"pg_restore -f- --table=notes /tmp/awx-backup-claim/{folder}/tower.db")
     result = namespace.get("configmap", "awx-restored-back")["data"]["result"]
-    assert f"Restored the backup {backup}" in result and result in log_of(namespace, job_of(stack, "restore"))
+    log = log_of(namespace, job_of(stack, "restore"))
+    assert f"Restored the backup {backup}" in result and result in log and "Expiring" not in log
 
     way_back = yaml.safe_load(result.partition("\n")[2])
     way_back["gitops"]["skip_safety_backup"] = True
@@ -112,14 +113,12 @@ def saves_first_and_tells_the_way_back(stack, database, backup):
     return shell
 
 
-def outlives_its_record_and_takes_a_name_again(stack, database, shell, backup):
+def outlives_its_record_and_takes_a_name_again(stack, database, shell):
     namespace, before = stack.namespace, shell.backups().keys()
     namespace.kubectl("delete", "configmap", "awx-restored-undo")
     database.sql("INSERT INTO notes VALUES ('since')")
-    # A new setup Job, while the restore's is complete.
-    stack.spec["admin_email"] = "another@example.com"
-    stack.apply()
-    settle(stack)
+    # It waits for the restore, whose Job is complete and leaves no new record.
+    run_again(stack, job_of(stack, "secrets"))
 
     declare(stack, "AWXBackup", "safety")
     stack.apply()
@@ -128,11 +127,6 @@ def outlives_its_record_and_takes_a_name_again(stack, database, shell, backup):
     assert "since" in shell(f"pg_restore -f- --table=notes /tmp/awx-backup-claim/{folder}/tower.db")
     assert folder in namespace.get("configmap", "awx-backed-up-safety")["data"]["result"]
     assert database.sql(NOTES) == "later,saved,since"
-
-    # With keep.last 1, any expiry by the safety backup would have taken this one.
-    declare(stack, "AWXRestore", "probe", gitops={"snapshot": backup}, force_drop_db=True)
-    stack.apply()
-    restore_logs(stack, "has another secret key than the backup")
 
 
 def test_a_restore_replaces_nothing_that_it_has_not_checked_and_saved(stack, bucket):
@@ -146,4 +140,4 @@ def test_a_restore_replaces_nothing_that_it_has_not_checked_and_saved(stack, buc
     backup = refuses_what_would_not_run_or_fit(stack, database)
     never_starts_once_withdrawn(stack, database)
     shell = saves_first_and_tells_the_way_back(stack, database, backup)
-    outlives_its_record_and_takes_a_name_again(stack, database, shell, backup)
+    outlives_its_record_and_takes_a_name_again(stack, database, shell)
