@@ -60,8 +60,10 @@ def test_s3_needs_no_claim_and_may_leave_the_cluster():
 
 def test_a_backup_may_read_just_the_secrets_that_it_saves():
     hosts = [{"hostname": "awx.example.com", "tls_secret": "tls"}]
-    result = from_spec({"ingress_hosts": hosts, "ldap_password_secret": "ldap", "gitops": {"backup": True}})
+    options = {"backup": True, "settings": {"A_TOKEN": {"secretKeyRef": {"name": "sso", "key": "token"}}}}
+    result = from_spec({"ingress_hosts": hosts, "ldap_password_secret": "ldap", "gitops": options})
     saved = config(result, "awx-backup", "backup")["saved"]
+    assert saved["secret/sso"] == "sso"
     assert (saved["secret/tls"], saved["ldap"], saved["secret-key"]) == ("tls", "ldap", "awx-secret-key")
     (rule,) = (rule for rule in result.get("Role", "awx-backup")["rules"] if rule["resources"] == ["secrets"])
     assert (rule["verbs"], rule["resourceNames"]) == (["get"], sorted(saved.values()))

@@ -12,6 +12,7 @@ from ..runtime.options.common import Program
 from ..runtime.options.data import AWAIT_TRANSFERS
 from ..spec.backups import NamedBackup, Place, Restore
 from ..spec.fields.backup import S3
+from ..spec.fields.settings import secret_keys
 from ..spec.stack import Stack
 from .pod import Pod
 from .programs import FOLDER, Options, database_ca, database_client_extras, roster_env, run_program, scripts_volume
@@ -73,6 +74,7 @@ def saved_secrets(stack: Stack) -> dict[str, str]:
         *(secret for _, secret in stack.ingress_hosts if secret != stack.certificate_secret),
         *stack.pull_secrets,
         *(file.name for file in files),
+        *(found.name for _, found in secret_keys(spec.gitops.settings)),
         spec.gitops.database.ca_secret,
     }
     by_role = {role: secret.name for role, secret in stack.secrets.items()}
