@@ -186,14 +186,15 @@ def test_an_external_database_and_a_mesh_ingress(stack, namespace, cluster):
 
         # kubectl prunes nothing. The tidy Job has deleted the first setup Job, but not the hop node.
         assert len(namespace.list("jobs", "app.kubernetes.io/name=awx-setup")) == 1
-        assert namespace.list("deployments", "app.kubernetes.io/name=hop")
+        assert namespace.get("deployment", "hop")
         delete_and_check(stack)
 
 
 def test_cleaning_up_a_namespace_for_job_pods(stack, cluster):
     with cluster.namespace("job-pods") as guests:
         stack.spec |= {"idle_deployment": True, "gitops": {"job_pods": {"namespace": guests.name}}}
-        stack.apply()
+        stack.synth()
+        cluster.kubectl("apply", "-k", stack.output)  # The harness would insist on one namespace.
         stack.delete()
         assert live(guests)
         run_documented(stack, "Clean up a namespace for job pods", JOBS_NS=guests.name)
