@@ -38,3 +38,11 @@ def test_no_sync_waits_for_a_claim_that_nothing_would_bind():
     annotations = [claim["metadata"]["annotations"] for claim in result.all("PersistentVolumeClaim")]
     assert [each["argocd.argoproj.io/ignore-healthcheck"] for each in annotations] == ["true"] * 3
     assert result.built.output["flux"][0]["spec"]["wait"] is False
+
+
+def test_it_still_says_which_secrets_its_jobs_and_job_pods_use():
+    options = {"job_pods": {"env_from": [{"secretRef": {"name": "cloud"}}]}}
+    roster = from_spec({"idle_deployment": True, "gitops": options}).get("ConfigMap", "awx-jobs")
+    assert {"secret/cloud", "secret/awx-admin-password"} <= set(
+        roster["metadata"]["annotations"]["awx-gitops/uses"].split()
+    )

@@ -10,9 +10,11 @@ from ..components import Components, components, in_cluster, is_given, objects_o
 from ..objects.identity import describe, identity
 from ..objects.scalars import plain
 from ..objects.sharing import USES, used_objects
+from ..pods.job_pod import job_pod
 from ..pods.programs import roster_name
 from ..problems import Json
 from ..spec.resolving.acceptance import check_accepted
+from ..spec.resolving.job_groups import job_groups
 from ..spec.stack import Stack
 from .idle import idled
 from .patches import apply_patches
@@ -53,14 +55,21 @@ def _check_together(stack: Stack, objects: list[Json]) -> None:
             stack.report.error(document, "metadata", f"{describe(found)} {promise}")
 
 
+def _note_what_is_used(stack: Stack, objects: list[Json]) -> None:
+    """For the purge of another stack. It comes before idling, which takes the Jobs away."""
+    groups = (group for group in job_groups(stack) if group.namespace == stack.namespace)
+    launched = [{"apiVersion": "v1", "kind": "Pod", **job_pod(stack, group)} for group in groups]
+    roster = next(found for found in objects if describe(found) == f"ConfigMap {roster_name(stack)}")
+    roster["metadata"].setdefault("annotations", {})[USES] = used_objects(objects + launched)
+
+
 def finish(stack: Stack, drafts: Components) -> Finished:
     """Raises SpecError with all of the stack's problems."""
     copies: Components = plain(drafts)
     everything = objects_of(in_cluster(copies))
     _check_together(stack, everything)
     stack.report.raise_errors()
-    roster = next(found for found in copies["programs"] if found["metadata"]["name"] == roster_name(stack))
-    roster["metadata"].setdefault("annotations", {})[USES] = used_objects(everything)
+    _note_what_is_used(stack, everything)
     finished: Finished = {
         name: [*map(idled, objects)] if stack.spec.idle_deployment and not is_given(name) else [*objects]
         for name, objects in copies.items()
