@@ -1,5 +1,6 @@
 """The pod in which AWX runs a playbook. It is in no manifest: AWX gets it as a group's pod spec."""
 
+import copy
 import json
 
 from ..objects.admission import refusals
@@ -80,8 +81,7 @@ def _patched(stack: Stack, group: JobGroup, pod: Json) -> Json:
     patched: Json = plain(pod)
     for where, operation in group.patch:
         try:
-            step = plain(operation.model_dump(by_alias=True, exclude_unset=True))
-            jsonpatch.apply_patch(patched, [step], in_place=True)
+            jsonpatch.apply_patch(patched, [copy.deepcopy(operation.step())], in_place=True)
         except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, TypeError, ValueError):
             stack.error(where, "cannot be applied to the job pod; to fill a list or map that it lacks, add it whole")
             return pod
@@ -91,7 +91,7 @@ def _patched(stack: Stack, group: JobGroup, pod: Json) -> Json:
         for problem in error.problems:
             stack.error(group.patch[-1][0][:-1], f"leaves the pod invalid at {dotted(problem.path)}: {problem.message}")
         return pod
-    return {"metadata": patched.get("metadata", {}), "spec": patched.get("spec", {})}
+    return {part: plain(patched.get(part, {})) for part in ("metadata", "spec")}
 
 
 def _faults(stack: Stack, group: JobGroup, pod: Json) -> list[str]:

@@ -27,6 +27,7 @@ _SERVE_GIT = """
     set -e; umask 077; cd /tmp
     printenv HOST_KEY >host; printenv USER_KEY >authorized
     git init -q -b main repository; printenv PLAYBOOK >repository/play.yml
+    printf '[defaults]\\ninternal_poll_interval = 0.1\\n' >repository/ansible.cfg  # Or waiting costs CPU.
     git -C repository add .; git -C repository -c user.name=test -c user.email=test@example.com commit -qm Start
     exec /usr/sbin/sshd -De -f /dev/null -h /tmp/host -p 2222 -o PidFile=none -o StrictModes=no \
         -o AuthorizedKeysFile=/tmp/authorized
