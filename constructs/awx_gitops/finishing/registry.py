@@ -9,7 +9,7 @@ from ..problems import Json
 from ..spec.resolving.job_groups import job_groups
 from ..spec.stack import Stack
 
-_PUBLIC_REGISTRIES = ("quay.io", "docker.io")
+_PUBLIC_REGISTRIES = ("quay.io", "docker.io", "ghcr.io")
 
 
 def _image_holders(objects: Iterable[Json]) -> list[tuple[Json, str]]:

@@ -76,6 +76,8 @@ class ArgoCd:
 
     def gitops_options(self) -> dict:
         source = {"repo_url": self.repository.url, "path": f"dist/{self.stack.name}", "revision": "main"}
+        # Otherwise a commit that mends a failed sync would wait for its retries.
+        source["retry_refresh"] = True
         return {"argocd": {**source, "name": self.name, "namespace": self.home.name, "project": "default"}}
 
     def application(self) -> dict | None:
