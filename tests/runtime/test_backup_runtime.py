@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
@@ -20,7 +20,7 @@ ABOUT = {"time": "2025-03-31T02:00:00+00:00", "stack": "awx/awx", "install": "a"
 
 
 def entry(hours_ago, **changes):
-    time = datetime(2025, 3, 31, 14, tzinfo=UTC) - timedelta(hours=hours_ago)
+    time = datetime(2025, 3, 31, 14, tzinfo=timezone.utc) - timedelta(hours=hours_ago)
     return replace(Entry.of(f"{time:%m-%d %H}", ABOUT), time=time.isoformat(), **changes)
 
 
