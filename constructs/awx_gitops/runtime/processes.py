@@ -26,6 +26,7 @@ Stream = Iterator[bytes]
 CALLS = Path("/var/run/awx-gitops-calls")
 CHUNK = 1 << 20
 PROGRESS_SECONDS = 15.0
+_F_SETPIPE_SZ = 1031  # Python 3.9 has no name for it.
 
 
 class Failure(Exception):
@@ -70,7 +71,7 @@ def _filter(
 
     for pipe in (stdin, stdout):
         with suppress(OSError):
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, CHUNK)
+            fcntl.fcntl(pipe, _F_SETPIPE_SZ, CHUNK)
     feeder = threading.Thread(target=feed, daemon=True)
     feeder.start()
     with stdout:
