@@ -41,6 +41,29 @@ def scheduler_is_held(stack):
     return stack.awx.database.sql("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'")
 
 
+def upgrade_revert_and_upgrade(stack, playbooks, running):
+    namespace, images = stack.namespace, stack.namespace.cluster.images
+    stack.use_image(images.awx_newer)
+    stack.apply()
+    namespace.wait_for_log(named(stack, "setup"), HELD)
+    during_first_try = playbooks.launch()
+    assert_stays_pending(during_first_try)
+    stack.use_image(images.awx_older)
+    stack.apply()
+    assert "done" in during_first_try.output()
+    assert running["status"] == "running"
+
+    stack.use_image(images.awx_newer)
+    stack.apply()
+    wait_for(lambda: scheduler_is_held(stack), "the upgrade to be held again", namespace.patience, 2)
+    during_upgrade = playbooks.launch()
+    assert_stays_pending(during_upgrade)
+    running.let_end()
+    roll_out(stack)
+    assert "lasted" in running.output() and "done" in during_upgrade.output()
+    assert during_upgrade["controller_node"] == task_pod(stack) != running["controller_node"]
+
+
 def test_no_commit_kills_a_job(stack, namespace, images):
     stack.use_image(images.awx_older)
     playbooks = Playbooks(stack)
@@ -61,7 +84,7 @@ def test_no_commit_kills_a_job(stack, namespace, images):
         "create", f"--raw=/api/v1/namespaces/{namespace.name}/pods/{evicted}/eviction", "-f-", input=eviction
     )
     namespace.wait_for_log(named(stack, "task"), f"Draining: waiting for job {through_eviction.number} ")
-    # No pod takes jobs now, and AWX still accepts one.
+    # No pod takes jobs until the replacement is ready, and AWX still accepts one.
     through_upgrade = playbooks.launch_lasting()
 
     drained = [through_setting, through_bundle, through_eviction]
@@ -69,31 +92,12 @@ def test_no_commit_kills_a_job(stack, namespace, images):
     assert len(set(nodes)) == 4, "A draining pod was given a job."
     namespace.kubectl("delete", "pod", "awx-postgres-15-0")
     assert stack.awx.database.accepts_writes()
-    wait_for(stack.awx.answers, "web to have its database again")
     for job in drained:
         job.let_end()
     assert all("lasted" in job.output() for job in drained)
     wait_until_gone(namespace, *nodes[:3])
 
-    stack.use_image(images.awx_newer)
-    stack.apply()
-    namespace.wait_for_log(named(stack, "setup"), HELD)
-    during_first_try = playbooks.launch()
-    assert_stays_pending(during_first_try)
-    stack.use_image(images.awx_older)
-    stack.apply()
-    assert "done" in during_first_try.output()
-    assert through_upgrade["status"] == "running"
-
-    stack.use_image(images.awx_newer)
-    stack.apply()
-    wait_for(lambda: scheduler_is_held(stack), "the upgrade to be held again", namespace.patience, 2)
-    during_upgrade = playbooks.launch()
-    assert_stays_pending(during_upgrade)
-    through_upgrade.let_end()
-    roll_out(stack)
-    assert "lasted" in through_upgrade.output() and "done" in during_upgrade.output()
-    assert during_upgrade["controller_node"] == task_pod(stack) != nodes[3]
+    upgrade_revert_and_upgrade(stack, playbooks, through_upgrade)
 
 
 def claim_version(stack, version):

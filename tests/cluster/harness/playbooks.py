@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+from contextlib import suppress
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
@@ -124,9 +125,18 @@ class Playbooks:
         cookie = "; ".join(f"{name}={value}" for name, value in cookies.items())
         return {"Cookie": cookie, "X-CSRFToken": cookies["csrftoken"], "Content-Type": "application/json"}
 
+    def _post(self, path: str, body: dict):
+        wait_for(self.stack.awx.answers, "AWX to answer")
+        return self.stack.awx.request(f"/api/v2/{path}", "POST", json.dumps(body), self._headers)
+
     def request(self, path: str, body: dict | None = None):
-        method = "POST" if body else "GET"
-        response = self.stack.awx.request(f"/api/v2/{path}", method, body and json.dumps(body), self._headers)
+        def get():
+            """Web drops out of its Service for a moment when the database restarts, or the machine is busy."""
+            with suppress(OSError):
+                response = self.stack.awx.request(f"/api/v2/{path}", headers=self._headers)
+                return response if response.status < 500 else None
+
+        response = wait_for(get, f"AWX to answer for {path}", interval=2) if body is None else self._post(path, body)
         assert response.status in (200, 201, 204), f"{path}: {response.status} {response.text}"
         return response
 
