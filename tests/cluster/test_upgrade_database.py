@@ -95,12 +95,16 @@ def test_an_upgrade_that_was_taken_back_waits_and_copies_again(stack, namespace)
     complete(namespace, job_of(stack, "setup"))
     old, new = Database.of(stack, 13), Database.of(stack, 15)
     old.sql("CREATE TABLE writes AS SELECT 1 AS n")
+    old.sql("INSERT INTO django_migrations (app, name, applied) VALUES ('main', '9999_future', now())")
 
     # The setup Job would write to the copy, and the tidy Job would delete the upgrade's before it could show anything.
     use_version(stack, 15, upgrade_from=13)
     apply_without("setup", "tidy")
     job = job_of(stack, "upgrade")
     (manifest,) = (each for each in stack.objects("Job") if each["metadata"]["name"] == job)
+    namespace.wait_for_log(pods_of(job), "is newer than this image")
+    assert new.sql("SELECT to_regclass('writes')") == ""
+    old.sql("SET default_transaction_read_only = off;\nDELETE FROM django_migrations WHERE name = '9999_future'")
     complete(namespace, job)
     use_version(stack, 13)
     apply_without("setup", "tidy")
