@@ -28,6 +28,10 @@ CANCEL_SECONDS = 10
 # By then AWX itself has given up on the database, and with it on its jobs.
 OUTAGE_SECONDS = 150
 _ACTIVE_STATES = ("Pending", "Running")
+_EXPLAIN = """
+    UPDATE main_unifiedjob SET job_explanation = %s
+    WHERE controller_node = %s AND (status = 'running' OR status = 'error' AND finished > now() - interval '10 seconds')
+"""
 
 
 def _active_units() -> list[str]:
@@ -85,8 +89,7 @@ def _sign_off(gave_up: str | None) -> None:
         # With its version left there, a node of an older one would shut down for this one's sake.
         connection.execute("UPDATE main_instance SET enabled = false, version = '' WHERE hostname = %s", (NODE,))
         if gave_up:
-            query = "UPDATE main_unifiedjob SET job_explanation = %s WHERE controller_node = %s AND status = 'running'"
-            connection.execute(query, (f"This job was cancelled because {gave_up}.", NODE))
+            connection.execute(_EXPLAIN, (f"This job was cancelled because {gave_up}.", NODE))
 
 
 def drain() -> None:
@@ -96,9 +99,9 @@ def drain() -> None:
     for unit in units:
         with suppress(OSError):
             log(f"Cancelling work because {gave_up or 'AWX no longer knows it'}: {sidecars.cancel(unit)}")
-    _sign_off(gave_up)
     if units:
-        time.sleep(POLL_SECONDS)  # For AWX to record how they ended.
+        time.sleep(CANCEL_SECONDS / 2)  # For AWX to record that they ended, with an explanation that ours replaces.
+    _sign_off(gave_up)
     log("Drained.")
 
 

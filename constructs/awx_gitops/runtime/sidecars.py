@@ -28,7 +28,8 @@ def work_units() -> dict[str, Any]:
 
 def cancel(unit: str) -> str:
     """Receptor deletes the unit's job pod, or stops its process. Returns its answer."""
-    return _ask(RECEPTOR, f"work cancel {unit}", greets=True).strip()
+    # After `work cancel` the unit's output stream stays open, and AWX goes on showing the job as running.
+    return _ask(RECEPTOR, f"work release {unit}", greets=True).strip()
 
 
 def has_unsaved_output() -> bool:
