@@ -85,11 +85,13 @@ def test_no_commit_kills_a_job(stack, namespace, images):
     )
     namespace.wait_for_log(named(stack, "task"), f"Draining: waiting for job {through_eviction.number} ")
     # No pod takes jobs until the replacement is ready, and AWX still accepts one.
-    through_upgrade = playbooks.launch_lasting()
+    after_eviction = playbooks.launch()
+    assert "done" in after_eviction.output()
 
     drained = [through_setting, through_bundle, through_eviction]
-    nodes = [job["controller_node"] for job in (*drained, through_upgrade)]
+    nodes = [job["controller_node"] for job in (*drained, after_eviction)]
     assert len(set(nodes)) == 4, "A draining pod was given a job."
+    # While the jobs are quiet, since AWX drops the output that it cannot save.
     namespace.kubectl("delete", "pod", "awx-postgres-15-0")
     assert stack.awx.database.accepts_writes()
     for job in drained:
@@ -97,7 +99,7 @@ def test_no_commit_kills_a_job(stack, namespace, images):
     assert all("lasted" in job.output() for job in drained)
     wait_until_gone(namespace, *nodes[:3])
 
-    upgrade_revert_and_upgrade(stack, playbooks, through_upgrade)
+    upgrade_revert_and_upgrade(stack, playbooks, playbooks.launch_lasting())
 
 
 def claim_version(stack, version):
