@@ -77,6 +77,10 @@ def test_an_upgrade_migrates_once_and_a_downgrade_is_refused(stack, namespace, i
     with setup_lock_held(stack):
         stack.apply()
         (job,) = (each for each in stack.objects("Job") if "-setup-" in each["metadata"]["name"])
+        # Under the real Job's name in the roster, as when Kubernetes starts a second pod for one Job.
+        (container,) = job["spec"]["template"]["spec"]["containers"]
+        others = [entry for entry in container["env"] if entry["name"] != "AWX_GITOPS_JOB"]
+        container["env"] = [*others, {"name": "AWX_GITOPS_JOB", "value": job["metadata"]["name"]}]
         namespace.apply(job | {"metadata": {"name": "twin"}})
         stack.namespace.wait_for_log(named(stack, "setup"), LOCKED_OUT, times=2)
         wait_for(lambda: LOCKED_OUT in namespace.logs("job-name=twin"), "the second Job to wait as well")
