@@ -8,7 +8,7 @@ import secrets
 from harness import wait_for
 from harness.cluster import run
 
-from awx_gitops.delivery.yaml_writer import to_yaml
+from awx_gitops.objects.yaml_writer import to_yaml
 from awx_gitops.plan import make_plan
 from support import ROOT, from_spec, secret
 

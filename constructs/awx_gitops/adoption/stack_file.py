@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..delivery.yaml_writer import to_yaml
 from ..objects.images import Reference
+from ..objects.yaml_writer import to_yaml
 from ..problems import Json
 from ..spec.fields import AwxSpec
 from ..spec.fields.application import OperatorOnly

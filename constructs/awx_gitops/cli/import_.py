@@ -15,10 +15,10 @@ def command(file: Path) -> None:
     Ascender's operator. What is left out is reported on stderr. Secret values in Helm values are always left out.
     """
     from ..components import objects_of
-    from ..delivery.yaml_writer import to_yaml
     from ..finishing import prepare
     from ..finishing.registry import images_of
     from ..importing import import_file
+    from ..objects.yaml_writer import to_yaml
     from ..problems import Report, SpecError
     from ..spec.reading.loader import stack_of_documents
     from ..spec.reading.yaml_reader import read_yaml

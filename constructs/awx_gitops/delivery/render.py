@@ -6,9 +6,9 @@ from ..awx import Awx
 from ..components import DELIVERY, in_cluster
 from ..finishing import Built
 from ..node import cdk8s
+from ..objects.yaml_writer import to_yaml
 from ..problems import Json
 from .output import CLUSTER, HEADER, Files, namespace_path
-from .yaml_writer import to_yaml
 
 
 def _tidied(found: Json) -> Json:

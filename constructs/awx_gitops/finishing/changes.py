@@ -1,11 +1,10 @@
 """Changes one object and checks the result. Patches from YAML and from Python both come through here."""
 
-import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..objects.identity import describe
+from ..objects.json_patch import PatchError, with_patch
 from ..objects.retention import is_retained, protect
-from ..objects.scalars import plain
 from ..objects.schemas import conform_object
 from ..objects.secrets import is_encrypted
 from ..objects.workloads import containers_of, pod_template
@@ -23,20 +22,14 @@ def _refusal(messages: Iterable[str]) -> SpecError:
     return SpecError(map(Problem, messages))
 
 
-def patched(found: Json, operations: Iterable[Json]) -> Json:
+def patched(found: Json, operations: Sequence[Json]) -> Json:
     """A copy. The path of a SpecError's problem is the number of the operation."""
-    import jsonpatch  # Most stacks have no patches.
-    import jsonpointer
-
-    result: Json = plain(found)
-    for index, operation in enumerate(operations):
-        try:
-            result = jsonpatch.apply_patch(result, [copy.deepcopy(operation)], in_place=True)
-        except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, TypeError, ValueError):
-            # Their messages quote the object, which may be a Secret.
-            what = f"{operation['op']} {operation['path']} cannot be applied to {describe(found)}"
-            raise SpecError([Problem(f"{what}; check path, value and from against the output", (index,))]) from None
-    return result
+    try:
+        return with_patch(found, operations)
+    except PatchError as error:
+        operation = operations[error.index]
+        what = f"{operation['op']} {operation['path']} cannot be applied to {describe(found)}"
+        raise SpecError([Problem(f"{what}; check path, value and from against the output", (error.index,))]) from None
 
 
 def conformed(found: Json) -> Json:

@@ -6,13 +6,23 @@ from fnmatch import fnmatchcase
 from ..components import DELIVERY, Components
 from ..objects.identity import describe
 from ..objects.schemas import nearest
-from ..problems import SpecError
+from ..problems import Json, SpecError
 from ..spec.stack import Stack
 from .changes import checked, patched
 
 # The first release lacked these, so a patch for `*` may have been written with only the other objects in mind.
 _HELPERS = ("postgres-healer", "tidy", "jobs")
 _BY_POSITION = re.compile(r"/[0-9]+(/|$)")
+
+
+def _fitted_to_helper(found: Json, operations: list[Json]) -> Json | None:
+    """None unless the patch fits. One that goes by position was written for another object's lists."""
+    if any(_BY_POSITION.search(operation["path"]) for operation in operations):
+        return None
+    try:
+        return checked(found, patched(found, operations))
+    except SpecError:
+        return None
 
 
 def apply_patches(stack: Stack, drafts: Components) -> None:
@@ -28,18 +38,15 @@ def apply_patches(stack: Stack, drafts: Components) -> None:
             stack.error((*where, "target"), f"matches nothing; {hint}")
         operations = [operation.step() for operation in patch.patch]
         for found, delivers in matches:
-            name = found["metadata"]["name"]
-            by_the_way = name != target.name and name.removeprefix(f"{stack.name}-") in _HELPERS
-            try:
-                if by_the_way and any(_BY_POSITION.search(operation["path"]) for operation in operations):
-                    raise SpecError([])
-                result = checked(found, patched(found, operations), delivers=delivers)
-            except SpecError as error:
-                if by_the_way:
-                    message = f"does not fit {describe(found)}, which is passed over; to patch that, give its full name"
-                    stack.warn((*where, "target"), message)
-                else:
+            name, result = found["metadata"]["name"], None
+            if name == target.name or name.removeprefix(f"{stack.name}-") not in _HELPERS:
+                try:
+                    result = checked(found, patched(found, operations), delivers=delivers)
+                except SpecError as error:
                     stack.report.place(stack.source, ("spec", *where, "patch"), error)
-            else:
+            elif not (result := _fitted_to_helper(found, operations)):
+                remedy = "to patch that, give its full name"
+                stack.warn((*where, "target"), f"does not fit {describe(found)}, which is passed over; {remedy}")
+            if result:
                 found.clear()
                 found.update(result)

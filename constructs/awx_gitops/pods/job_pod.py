@@ -1,10 +1,10 @@
 """The pod in which AWX runs a playbook. It is in no manifest: AWX gets it as a group's pod spec."""
 
-import copy
 import json
 
 from ..objects.admission import refusals
 from ..objects.images import moved
+from ..objects.json_patch import PatchError, with_patch
 from ..objects.manifests import compact
 from ..objects.names import INSTANCE_LABEL, ROLE_LABEL
 from ..objects.scalars import plain
@@ -75,18 +75,13 @@ def _from_options(stack: Stack, group: JobGroup) -> Json:
 
 
 def _patched(stack: Stack, group: JobGroup, pod: Json) -> Json:
-    import jsonpatch  # Most stacks have no patch.
-    import jsonpointer
-
-    patched: Json = plain(pod)
-    for where, operation in group.patch:
-        try:
-            jsonpatch.apply_patch(patched, [copy.deepcopy(operation.step())], in_place=True)
-        except (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException, TypeError, ValueError):
-            stack.error(where, "cannot be applied to the job pod; to fill a list or map that it lacks, add it whole")
-            return pod
     try:
+        patched = with_patch(pod, [operation.step() for _, operation in group.patch])
         patched = conform_object({**patched, "apiVersion": "v1", "kind": "Pod"})
+    except PatchError as error:
+        remedy = "to fill a list or map that it lacks, add it whole"
+        stack.error(group.patch[error.index][0], f"cannot be applied to the job pod; {remedy}")
+        return pod
     except SpecError as error:
         for problem in error.problems:
             stack.error(group.patch[-1][0][:-1], f"leaves the pod invalid at {dotted(problem.path)}: {problem.message}")

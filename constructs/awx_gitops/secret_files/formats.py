@@ -8,9 +8,9 @@ from pathlib import Path
 
 from cryptography import x509
 
-from ..delivery.yaml_writer import to_yaml
 from ..objects.names import DNS_NAME
 from ..objects.placeholders import has_placeholder
+from ..objects.yaml_writer import to_yaml
 from ..problems import Json
 from ..tools import complaint, refusal, run
 

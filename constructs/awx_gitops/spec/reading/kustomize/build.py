@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from ....delivery.yaml_writer import to_yaml
+from ....objects.yaml_writer import to_yaml
 from ....problems import Document, Json, SpecError, about_file
 from ..yaml_reader import read_yaml
 from .sources import Sources

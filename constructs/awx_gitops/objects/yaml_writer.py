@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from ..objects.scalars import Typed, unquoted
+from .scalars import Typed, unquoted
 
 # Plain, these would be booleans or numbers to Kubernetes or to a YAML 1.2 parser, though not to PyYAML.
 _AMBIGUOUS = re.compile(r"[yYnN]|[-+]?[0-9._]+([eE][-+]?[0-9]+)?|[-+]?0[oOxXbB][0-9a-fA-F_]+")
