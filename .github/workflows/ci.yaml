@@ -47,6 +47,7 @@ jobs:
     env:
       ARGOCD_VERSION: v3.4.3
       AWX_GITOPS_KUBECONFIG: ${{ github.workspace }}/kind.conf
+      AWX_GITOPS_THOROUGH: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

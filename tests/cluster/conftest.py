@@ -14,6 +14,8 @@ collect_ignore = ["images", "lab"]
 CLUSTER = pytest.StashKey[Cluster]()
 STACKS = pytest.StashKey[list[Stack]]()
 LONGEST = (
+    "test_restore_guards",
+    "test_database_heals",
     "test_playbook",
     "test_walk",
     "test_adopt",
@@ -23,10 +25,26 @@ LONGEST = (
     "test_lifecycle",
     "test_interruptions",
 )
+# Each repeats a scenario under another delivery or image. Two cores have no time for them on every commit.
+THOROUGH = (
+    "test_takeover[killed-and-server-side]",
+    "test_a_first_install_may_be_deleted_at_every_stage[kubectl]",
+    "test_a_first_install_may_be_deleted_at_every_stage[argocd]",
+    "test_an_upgrade_migrates_once_and_a_downgrade_is_refused[argocd]",
+    "test_a_stack_converges_and_its_data_outlives_it[kubectl-server-side]",
+    "test_a_revert_brings_the_database_back[argocd]",
+    "test_a_lost_database_password_heals[argocd-postgres]",
+    "test_awx_starts_only_with_its_own_key[argocd]",
+    "test_awkward_passwords_work_and_no_value_leaks[postgres_official]",
+    "test_no_waiting_pod_keeps_a_claim_on_another_node[False]",
+)
 
 
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """The long ones first, so that no core idles at the end."""
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if not os.environ.get("AWX_GITOPS_THOROUGH"):
+        config.hook.pytest_deselected(items=[item for item in items if item.name in THOROUGH])
+        items[:] = [item for item in items if item.name not in THOROUGH]
+    # The long ones first, so that no core idles at the end.
     items.sort(key=lambda item: (item.path.stem not in LONGEST, "make_stack" not in item.fixturenames))
 
 

@@ -195,7 +195,11 @@ items:
 - apiVersion: v1
   kind: ConfigMap
   metadata: {name: argocd-cm, namespace: $1, labels: {app.kubernetes.io/part-of: argocd}}
-  data: {application.resourceTrackingMethod: $2}
+  data:
+    application.resourceTrackingMethod: $2
+    # As in a stock install. Otherwise every change of a pod's status has the whole application compared again.
+    resource.customizations.ignoreResourceUpdates.all: "jsonPointers: [/status]"
+    resource.exclusions: "[{apiGroups: ['', discovery.k8s.io, coordination.k8s.io], kinds: [Endpoints, EndpointSlice, Lease]}]"
 - apiVersion: v1
   kind: Secret
   metadata: {name: argocd-secret, namespace: $1, labels: {app.kubernetes.io/part-of: argocd}}
