@@ -25,4 +25,5 @@ def test_output(path, snapshot):
         # The programs are source files copied as they are, also into pods' annotations. test_output.py checks that.
         if not name.endswith("/programs.k8s.yaml"):
             label = name.removeprefix(f"{stack_id(path)}/").partition(".")[0].partition("/")[0]
+            label += "-namespace" if "/_namespace-" in name else ""
             assert CARRIED_PROGRAM.sub(r"\1 …\n", text) == snapshot(name=label, extension_class=YamlFile)

@@ -23,4 +23,7 @@ spec:
     - CreateNamespace=true
     retry:
       limit: 10
-      refresh: true
+      backoff:
+        duration: 5s
+        factor: 2
+        maxDuration: 30s

@@ -1,13 +1,4 @@
 # Written by awx-gitops. Edit the stack, not this file.
-apiVersion: v1
-kind: Namespace
-metadata:
-  annotations:
-    argocd.argoproj.io/compare-options: IgnoreExtraneous
-    argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    kustomize.toolkit.fluxcd.io/prune: disabled
-  name: awx
----
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
@@ -17,7 +8,7 @@ spec:
   path: ./dist/production
   interval: 10m
   retryInterval: 1m
-  timeout: 30m
+  timeout: 3m
   prune: true
   wait: true
   sourceRef:

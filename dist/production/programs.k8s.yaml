@@ -13,11 +13,13 @@ metadata:
   namespace: awx
 data:
   archive.py: |
-    """The backup format, and which backups to keep and to restore.
+    """The backup format, and which backups to keep.
 
     A backup is `tower.db` (pg_dump's custom format), optionally `projects.tar`, and `backup.json`, which is written
     last and so makes the backup count. It has the format's version, the files' checksums and the Secrets.
     """
+
+    from __future__ import annotations
 
     import hashlib
     import json
@@ -27,7 +29,6 @@ data:
     from typing import Any, Protocol
 
     from .processes import Failure, Stream
-    from .waiting import Refusal, Waiting
 
     FORMAT = 1
     DUMP, PROJECTS, MANIFEST = "tower.db", "projects.tar", "backup.json"
@@ -46,14 +47,24 @@ data:
         stack: str
         install: str
         lineage: str
-        # schedule, migration or named
+        # schedule, migration, named or restore
         reason: str
         # Those of an AWXBackup.
         name: str = ""
         clean_on_delete: str = ""
+        # The ledger's entries of these names. Older backups lack them.
+        site: str = ""
+        copied_from: str = ""
+        # If it is a safety backup, the record of the restore that was about to replace its data.
+        before: str = ""
+
+        @property
+        def source(self) -> str:
+            """Tells the database that it was taken of from every copy of that."""
+            return self.site or self.install
 
         @classmethod
-        def of(cls, id: str, about: Mapping[str, str]) -> "Entry":
+        def of(cls, id: str, about: Mapping[str, str]) -> Entry:
             return cls(id, **{key: value for key, value in about.items() if key in cls.__annotations__})
 
 
@@ -128,24 +139,126 @@ data:
                 newest.setdefault(datetime.fromisoformat(entry.time).strftime(pattern), entry)
             kept.update(list(newest.values())[: keep.get(period, 0)])
         return [entry for entry in own if entry not in kept]
+  ascender.py: |
+    """Makes a database that AWX wrote into one that Ascender can migrate. The two histories parted in 2023."""
+
+    from __future__ import annotations
+
+    import importlib.util
+    from collections.abc import Collection
+    from pathlib import Path
+    from typing import NamedTuple
+
+    from .database import Connection
+    from .object_roles import restore_object_roles, untranslatable_roles
+    from .schema import has_schema
+    from .waiting import Refusal, log
+
+    # Migrations that Ascender put in the middle of AWX's, each with the next of AWX's own. They change no table, so
+    # they are recorded and not run. One of them would delete credentials.
+    _INSERTED = {
+        "0183_auto_20230522_2151": "0184_django_indexes",
+        "0184_alter_credentialtype_kind": "0184_django_indexes",
+        "0186a_disable_NEXT_UI": "0187_hop_nodes",
+        "0187a_mountain_credential": "0188_add_bitbucket_dc_webhook",
+    }
+    _IN_EVERY_ASCENDER = "0184_alter_credentialtype_kind"
+    _NEW_ROLE_SYSTEM = "0192_custom_roles"
+    _ONLY_IN_AWX = [
+        "0191_add_django_permissions",
+        _NEW_ROLE_SYSTEM,
+        "0193_alter_notification_notification_type_and_more",
+        "0194_alter_inventorysource_source_and_more",
+        "0195_EE_permissions",
+    ]
+    _TEMPLATES = "main_unifiedjobtemplate JOIN {} ON unifiedjobtemplate_ptr_id = id"
+    _BUILT_IN_TYPES = "(SELECT id AS credential_type_id, namespace FROM main_credentialtype WHERE managed) AS types"
+    _DELETE_OTHER_TYPES = """
+        WITH deleted AS (DELETE FROM main_credentialtype WHERE managed AND namespace <> ALL(%s) RETURNING id)
+        DELETE FROM main_activitystream_credential_type WHERE credentialtype_id IN (SELECT id FROM deleted)
+    """
 
 
-    def choose(entries: Iterable[Entry], stack: str, name: str | None) -> Entry:
-        """The newest backup, unless that could be a guess between two AWXs, one of which may be new and empty."""
-        found = sorted((entry for entry in entries if name in (None, entry.name)), key=lambda entry: entry.time)
-        if not found:
-            if name:
-                raise Waiting(f"there is no backup of an AWXBackup {name}. For one that the operator took, set backup_dir.")
-            raise Waiting("there is no backup to restore. For one that the operator took, set backup_dir.")
-        found = [entry for entry in found if entry.stack == stack] or found
-        newest = {(entry.stack, entry.lineage): entry for entry in found}
-        if len(newest) > 1:
-            choices = "; ".join(f"{entry.id} ({entry.stack}, {entry.time})" for entry in newest.values())
-            raise Refusal(
-                "the backups are of several installs. Name one in the AWXRestore, with backup_dir for a claim or "
-                f"gitops.snapshot for S3. The newest of each: {choices}."
-            )
-        return found[-1]
+    class Kinds(NamedTuple):
+        """The kinds of each object that an image knows."""
+
+        credentials: Collection[str]
+        inventory_sources: Collection[str]
+        notifications: Collection[str]
+        projects: Collection[str]
+
+
+    def _image_is_ascender() -> bool:
+        found = importlib.util.find_spec("awx")
+        roots = (found and found.submodule_search_locations) or ()
+        return any(Path(root, "main/migrations", f"{_IN_EVERY_ASCENDER}.py").exists() for root in roots)
+
+
+    def _image_kinds() -> Kinds:
+        import awx
+        import django
+
+        awx.prepare_env()
+        django.setup()
+        from awx.main import models
+
+        return Kinds(
+            credentials=models.ManagedCredentialType.registry,
+            inventory_sources=dict(models.InventorySource.SOURCE_CHOICES),
+            notifications=dict(models.NotificationTemplate.NOTIFICATION_TYPE_CHOICES),
+            projects=dict(models.Project.SCM_TYPE_CHOICES),
+        )
+
+
+    def _applied(connection: Connection) -> set[str]:
+        return {row[0] for row in connection.execute("SELECT name FROM django_migrations WHERE app = 'main'")}
+
+
+    def _objects_of_other_kinds(connection: Connection, kinds: Kinds) -> list[str]:
+        credentials = f"main_credential JOIN {_BUILT_IN_TYPES} USING (credential_type_id)"
+        found = []
+        for noun, table, column, known in (
+            ("credential", credentials, "namespace", kinds.credentials),
+            ("inventory source", _TEMPLATES.format("main_inventorysource"), "source", kinds.inventory_sources),
+            ("notification template", "main_notificationtemplate", "notification_type", kinds.notifications),
+            ("project", _TEMPLATES.format("main_project"), "scm_type", kinds.projects),
+        ):
+            query = f"SELECT name, {column} FROM {table} WHERE {column} <> ALL(%s) ORDER BY name"
+            found += [f"the {kind} {noun} {name!r}" for name, kind in connection.execute(query, (list(known),))]
+        return found
+
+
+    def convert(connection: Connection, kinds: Kinds) -> None:
+        """All or nothing, and nothing if a part of the data has no place in Ascender."""
+        with connection.transaction():
+            applied = _applied(connection)
+            obstacles = _objects_of_other_kinds(connection, kinds)
+            if _NEW_ROLE_SYSTEM in applied:
+                obstacles += untranslatable_roles(connection)
+            if obstacles:
+                raise Refusal(
+                    f"Ascender has no equivalent of {'; '.join(obstacles)}. The database is still AWX's. Delete or "
+                    "replace these in AWX, and the move goes on by itself. To stay on AWX, revert the change of image."
+                )
+            if _NEW_ROLE_SYSTEM in applied:
+                restore_object_roles(connection)
+            # These are unused by now, and Ascender cannot list the types while it has one that it does not know.
+            connection.execute(_DELETE_OTHER_TYPES, (list(kinds.credentials),))
+            connection.execute("DELETE FROM django_migrations WHERE app = 'main' AND name = ANY(%s)", (_ONLY_IN_AWX,))
+            for name, following in _INSERTED.items():
+                if following in applied:
+                    record = "INSERT INTO django_migrations (app, name, applied) VALUES ('main', %s, now())"
+                    connection.execute(record, (name,))
+
+
+    def take_over_from_awx(connection: Connection) -> None:
+        """Does nothing unless this image is Ascender and the database is AWX's."""
+        if not (_image_is_ascender() and has_schema(connection)):
+            return
+        applied = _applied(connection)
+        if _INSERTED[_IN_EVERY_ASCENDER] in applied and _IN_EVERY_ASCENDER not in applied:
+            convert(connection, _image_kinds())
+            log("Converted AWX's database for Ascender.")
   await_secrets.py: |
     """An init container that ends as soon as some Secrets exist.
 
@@ -154,11 +267,12 @@ data:
     """
 
     from . import kube
-    from .waiting import Waiting, config, until_done
+    from .given import access
+    from .waiting import Waiting, until_done
 
 
     def check() -> None:
-        for secret in config()["secrets"].values():
+        for secret in access()["secrets"].values():
             if kube.get_secret(secret["name"]) is None:
                 advice = "The log of the Job that creates it says why." if secret["created"] else "Create it."
                 raise Waiting(f"the Secret {secret['name']} does not exist. {advice}")
@@ -169,51 +283,42 @@ data:
   backup.py: |
     """Takes one backup, checks it, and only then expires older ones."""
 
-    import base64
-    import os
-    import secrets
+    from __future__ import annotations
+
     import time
-    from collections.abc import Iterable
+    from collections.abc import Callable
     from contextlib import suppress
-    from datetime import UTC, datetime, timedelta
-    from http import HTTPStatus
-    from typing import Any
+    from datetime import datetime, timedelta, timezone
+    from pathlib import Path
+    from typing import TYPE_CHECKING
 
     import psycopg
 
-    from . import archive, key_guard, kube, ledger, processes
-    from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Store
+    from . import archive, kube, ledger, processes, roster, saving
+    from .archive import Entry, Store
     from .claim_store import ClaimStore
     from .database import Connection, connect, connection_options, has_table, scalar, take_setup_lock
-    from .dumps import RELATIONS, checked_archive, dump
-    from .processes import Failure, drain, local, progress
-    from .restic_store import ResticStore
-    from .schema import applied_migrations, has_schema, is_set_up
+    from .dumps import RELATIONS
+    from .given import read_options
+    from .processes import Failure
+    from .schema import has_schema, is_set_up
     from .setup_guards import is_migrating, lacks_backup, migration_target
-    from .waiting import Waiting, config, log
+    from .stores import open_store, restore_fields
+    from .waiting import Waiting, log, until_done
 
-    STARTED = datetime.now(UTC)
+    if TYPE_CHECKING:
+        from .options.data import Backup
+
+    config: Callable[[], Backup] = read_options
+    STARTED = datetime.now(timezone.utc)
     # How long a scheduled run waits for the database or for another run, before it fails for all to see.
     PATIENCE_SECONDS = 1800
-
-
-    def _saved_secrets() -> dict[str, Any]:
-        saved = {}
-        for role, name in config()["saved"].items():
-            read = kube.core().read_namespaced_secret
-            if secret := kube.call(f"reading the Secret {name}", read, HTTPStatus.NOT_FOUND, name=name):
-                saved[role] = {"name": name, "type": secret.type, "data": secret.data or {}}
-            elif role != "secret-key":
-                log(f"The Secret {name} does not exist, so the backup lacks it.")
-        if "secret_key" not in saved.get("secret-key", {}).get("data", {}):
-            raise Waiting(f"the Secret {config()['saved']['secret-key']} with the secret key is missing.")
-        return saved
 
 
     def _make_partitions(connection: Connection, hours: int) -> None:
         """As AWX's precreate_partitions does, so that no job needs to change a table while it is dumped."""
         tables = connection.execute(f"SELECT relname {RELATIONS} AND relkind = 'p' AND relname ~ '^main_[a-z]+event$'")
-        this_hour = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
+        this_hour = datetime.now(timezone.utc).replace(minute=0, second=0, microsecond=0)
         for (table,) in tables.fetchall():
             for start in (this_hour + timedelta(hours=hour) for hour in range(hours)):
                 if not has_table(connection, name := f"{table}_{start:%Y%m%d_%H}"):
@@ -222,36 +327,6 @@ data:
                         connection.execute(f"CREATE TABLE {name} (LIKE {table} INCLUDING DEFAULTS INCLUDING CONSTRAINTS)")
                         bounds = f"FROM ('{start}') TO ('{start + timedelta(hours=1)}')"
                         connection.execute(f"ALTER TABLE {table} ATTACH PARTITION {name} FOR VALUES {bounds}")
-
-
-    def _about(connection: Connection) -> dict[str, str]:
-        options, about = config(), {}
-        for key in (ledger.INSTALL, ledger.LINEAGE):
-            about[key] = ledger.read(connection, key) or secrets.token_hex(6)
-            ledger.write(connection, key, about[key])
-        if "backup_name" in options:
-            about |= {"name": options["backup_name"], "clean_on_delete": "true" if options["clean_on_delete"] else ""}
-        return about | {"time": datetime.now(UTC).isoformat(), "stack": _stack(), "reason": options["reason"]}
-
-
-    def _stack() -> str:
-        return f"{os.environ['MY_POD_NAMESPACE']}/{config()['name']}"
-
-
-    def _save(store: Store, file: str, stream: Iterable[bytes]) -> dict[str, Any]:
-        facts: dict[str, Any] = {}
-        with progress(f"Writing {file}") as counted:
-            location = store.write(file, archive.summed(counted(stream), facts))
-        facts["location"] = location
-        with progress(f"Checking {file}") as counted:
-            drain(counted(archive.read_checked(store, file, facts)))
-        return facts
-
-
-    def _projects() -> Iterable[bytes]:
-        names = [os.fsencode(name) + b"\0" for name in sorted(os.listdir(PROJECTS_FOLDER)) if name != "lost+found"]
-        # Status 1 says that a file changed while it was read, as it does during a project update.
-        return local(["tar", "--create", f"--directory={PROJECTS_FOLDER}", "--null", "--files-from=-"], names, allow=1)
 
 
     def _expire(store: Store, new: Entry) -> None:
@@ -271,67 +346,73 @@ data:
         store.tidy(expired)
 
 
-    def _back_up(connection: Connection, secret: dict[str, bytes], store: Store) -> str:
-        options = config()
-        if not has_schema(connection) or is_migrating(connection) or ledger.read(connection, ledger.FENCED_BY):
+    def _restore_to_come(connection: Connection) -> str:
+        """The record of the stack's restore, if that has yet to replace this data."""
+        record = config().get("restore_record")
+        return record if record and not ledger.read(connection, record) and not ledger.has_record(record) else ""
+
+
+    def _back_up(connection: Connection, secret: dict[str, bytes], store: Store, **facts: str) -> Entry:
+        options, before = config(), _restore_to_come(connection)
+        # The restore waits for this backup, and may be the only way out of a failed migration.
+        is_half = is_migrating(connection) and not before
+        if not has_schema(connection) or is_half or ledger.read(connection, ledger.FENCED_BY):
             raise Waiting("the database holds no whole AWX yet: setup or a restore has not finished.")
         if scalar(connection, "SHOW transaction_read_only") == "on":
             raise Waiting("the database is read-only, as the old one of an upgrade is.")
-        saved = _saved_secrets()
-        key_guard.refuse_wrong_key(connection, base64.b64decode(saved["secret-key"]["data"]["secret_key"]).strip())
-        about = _about(connection)
-        with progress("Preparing the destination"):
-            store.begin(about)
-        _make_partitions(connection, options["partition_hours"])
-        # Higher levels save little. Leaving it to restic would move several times the bytes, there and back.
-        arguments = ["--compress=1", *options.get("dump_arguments", ())]
-        files = {DUMP: _save(store, DUMP, checked_archive(dump(connection, connection_options(secret), arguments)))}
-        if options["projects"]:
-            files[PROJECTS] = _save(store, PROJECTS, _projects())
-        # This query also proves that the lock is still ours, so that no migration ran meanwhile.
-        schema = applied_migrations(connection)
-        backup = store.commit(
-            {"format": archive.FORMAT, "about": about, "schema": schema, "files": files, "secrets": saved}
+        manifest = (saving.secrets_as_found if before else saving.checked_secrets)(connection, options["saved"])
+        manifest["about"] = saving.begin(
+            connection, store, options["name"], reason=options["reason"], before=before, **facts
         )
-        log(f"The backup {backup} is complete.")
-        _expire(store, Entry.of(backup, about))
-        return backup
-
-
-    def _store() -> Store:
-        return ResticStore(config()["s3"]) if "s3" in config() else ClaimStore()
+        _make_partitions(connection, options["partition_hours"])
+        arguments = options.get("dump_arguments", ())
+        return saving.save(connection, connection_options(secret), store, manifest, options["projects"], arguments)
 
 
     def scheduled() -> None:
         try:
-            store, secret = _store(), kube.database_secret()
+            store, secret = open_store(config()), kube.database_secret()
             with connect(secret) as connection:
                 take_setup_lock(connection)
-                _back_up(connection, secret, store)
+                _expire(store, _back_up(connection, secret, store))
         except Waiting as reason:
             if time.time() - STARTED.timestamp() > PATIENCE_SECONDS:
                 raise Failure(f"gave up waiting: {reason}") from None
             raise
 
 
+    def _take_named(store: Store, clean_on_delete: str) -> None:
+        options, secret = config(), kube.database_secret()
+        with connect(secret) as connection:
+            take_setup_lock(connection)
+            if ledger.has_record(options["record"]):
+                return  # This Job's predecessor had the lock until now.
+            new = _back_up(connection, secret, store, name=options["backup_name"], clean_on_delete=clean_on_delete)
+            if until_done(roster.is_wanted):
+                until_done(
+                    lambda: ledger.create_record(options["record"], options["labels"], restore_fields(options, new.id))
+                )
+            _expire(store, new)
+
+
     def named() -> None:
-        record, name, store = config()["record"], config()["backup_name"], _store()
-        if ledger.has_record(record):
-            log(f"This backup was taken before (ConfigMap {record}), and is not taken again.")
+        """Its record goes when the AWXBackup leaves the stack, so a name that comes back gets a new backup."""
+        options, store = config(), ClaimStore(Path(config()["folder"]))
+        clean_on_delete = "true" if options["clean_on_delete"] else ""
+        roster.await_wanted()
+        if not ledger.has_record(options["record"]):
+            _take_named(store, clean_on_delete)
             return
-
-        def taken() -> str | None:
-            return next((entry.id for entry in store.entries() if (entry.stack, entry.name) == (_stack(), name)), None)
-
-        if not (backup := taken()):
-            secret = kube.database_secret()
-            with connect(secret) as connection:
-                take_setup_lock(connection)
-                backup = taken() or _back_up(connection, secret, store)
-        ledger.create_record(record, f"backup_pvc: {config()['claim']}\nbackup_dir: /backups/{backup}\n")
+        log(f"This backup was taken before (ConfigMap {options['record']}), and is not taken again.")
+        own = (saving.stack_of(options["name"]), options["backup_name"])
+        taken = max((e for e in store.entries() if (e.stack, e.name) == own), key=lambda entry: entry.time, default=None)
+        if taken and taken.clean_on_delete != clean_on_delete:
+            store.amend(taken.id, clean_on_delete=clean_on_delete)
+            log(f"Noted the new clean_backup_on_delete in the backup {taken.id}.")
 
 
     def before_migration() -> None:
+        roster.await_wanted()
         secret = kube.database_secret()
         with connect(secret) as connection:
             if is_set_up(connection) or ledger.read(connection, ledger.BACKED_UP_FOR) == migration_target():
@@ -341,7 +422,8 @@ data:
                 # An older image's setup Job may yet come first, and leave something to migrate.
                 raise Waiting("there is nothing to back up so far; this ends when setup does.")
             take_setup_lock(connection)
-            _back_up(connection, secret, _store())
+            store = open_store(config())
+            _expire(store, _back_up(connection, secret, store))
             ledger.write(connection, ledger.BACKED_UP_FOR, migration_target())
 
 
@@ -390,8 +472,8 @@ data:
         return {"about": {}, "by_operator": True, "secrets": found, "files": {DUMP: {}}}
 
 
-    def _sync_folder(folder: Path) -> None:
-        descriptor = os.open(folder, os.O_RDONLY)
+    def _sync(path: Path) -> None:
+        descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
@@ -399,7 +481,7 @@ data:
 
 
     class ClaimStore:
-        def __init__(self, root: Path = Path("/backups")) -> None:
+        def __init__(self, root: Path) -> None:
             self.root = root
 
         def entries(self) -> list[Entry]:
@@ -454,18 +536,86 @@ data:
             # Without locations, so that the folder can be renamed and copied.
             files = {name: {k: v for k, v in facts.items() if k != "location"} for name, facts in manifest["files"].items()}
             self.write(MANIFEST, [encode(manifest | {"files": files})])
-            _sync_folder(self._folder)
+            _sync(self._folder)
             self._folder.rename(self.root / self._id)
-            _sync_folder(self.root)
+            _sync(self.root)
             return self._id
+
+        def amend(self, backup: str, **about: str) -> None:
+            """Change what a backup says about itself."""
+            file = self.root / backup / MANIFEST
+            manifest = decode(file.read_bytes())
+            manifest["about"] |= about
+            draft = file.with_suffix(".new")
+            draft.write_bytes(encode(manifest))
+            shutil.copymode(file, draft)
+            _sync(draft)
+            draft.replace(file)
 
         def tidy(self, expired: Sequence[Entry]) -> None:
             for entry in expired:
                 (self.root / entry.id).rename(self.root / f"{self._unfinished}{entry.id}")
             for folder in self.root.glob(f"{self._unfinished}*"):
                 shutil.rmtree(folder)
+  container_groups.py: |
+    """Makes AWX's container groups match the stack's. One that has left the stack stays for as long as it is in use."""
+
+    from __future__ import annotations
+
+    import json
+    from typing import TYPE_CHECKING, Any
+
+    from .database import Connection, read_state, write_state
+    from .waiting import Refusal, log
+
+    if TYPE_CHECKING:
+        from .options.awx import ContainerGroup
+
+    REGISTERED = "container-groups"
+
+
+    def _is_used(group: Any) -> bool:
+        """By a template, inventory, organization, schedule or workflow, or by a job that has not ended."""
+        memberships = [r for r in group._meta.related_objects if r.related_model.__name__.endswith("GroupMembership")]
+        return group.unifiedjob_set.filter(finished=None).exists() or any(
+            each.related_model.objects.filter(**{each.field.name: group}).exists() for each in memberships
+        )
+
+
+    def _retire(group: Any, needs: list[str], provided: list[str]) -> None:
+        from django.conf import settings
+
+        if not _is_used(group):
+            log(f"Deleting the container group {group.name}, which has left the stack.")
+            group.delete()
+        elif missing := sorted(set(needs) - set(provided)):
+            group.pod_spec_override = settings.DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE
+            group.save()
+            log(f"The container group {group.name} is still in use. Without {', '.join(missing)}, it gets the default pod.")
+        else:
+            log(f"The container group {group.name} has left the stack, but is still in use. It stays as it is.")
+
+
+    def register_container_groups(connection: Connection, wanted: dict[str, ContainerGroup], provided: list[str]) -> None:
+        from awx.main.models import InstanceGroup
+
+        if taken := InstanceGroup.objects.filter(name__in=wanted, is_container_group=False).first():
+            raise Refusal(f"AWX has an instance group {taken.name} already. Rename it, or the container group.")
+        # Only groups that the stack has named are ours to remove.
+        registered = json.loads(read_state(connection, REGISTERED) or "{}")
+        leaving = InstanceGroup.objects.filter(name__in=registered.keys() - wanted.keys(), is_container_group=True)
+        for group in leaving.all():
+            _retire(group, registered[group.name], provided)
+        kept = {group.name: registered[group.name] for group in leaving.all()}
+        write_state(connection, REGISTERED, json.dumps(kept | {name: group["needs"] for name, group in wanted.items()}))
+        for name, options in wanted.items():
+            fields = {"is_container_group": True, "pod_spec_override": options["pod"]}
+            InstanceGroup.objects.update_or_create(name=name, defaults=fields)
+            log(f"Registered the container group {name}.")
   database.py: |
     """Connections to PostgreSQL, and the few facts that we keep in it."""
+
+    from __future__ import annotations
 
     from collections.abc import Iterator
     from contextlib import contextmanager
@@ -473,8 +623,9 @@ data:
 
     import psycopg
 
+    from .given import access
     from .mounted import read_secret
-    from .waiting import Waiting, config
+    from .waiting import Waiting
 
     Connection = psycopg.Connection[tuple[Any, ...]]
     # Held by whoever changes the schema or replaces the data. The number is arbitrary, and must never change.
@@ -484,7 +635,7 @@ data:
 
     def connection_options(secret: dict[str, bytes]) -> dict[str, Any]:
         """libpq's keywords for the stack's database."""
-        options = config()["database"]
+        options = access()["database"]
         values = {key: value.decode().strip() for key, value in secret.items()} | options["overrides"]
         result = {
             "host": values["host"],
@@ -512,7 +663,7 @@ data:
                 yield connection
         except psycopg.OperationalError as error:
             reason = " ".join(str(error).split())
-            if "password authentication failed" in reason and config()["database"]["managed"]:
+            if "password authentication failed" in reason and access()["database"]["managed"]:
                 reason += ". If its Secret has changed, restart the database's pod: it takes the password at start"
             raise Waiting(f"the database at {options['host']} cannot be used: {reason}") from None
 
@@ -545,28 +696,165 @@ data:
             f"INSERT INTO {STATE_TABLE} VALUES (%s, %s) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
             (key, value),
         )
+  drain.py: |
+    """Keeps a stopping task pod alive until its jobs have ended. `drain.sh` runs it."""
+
+    from __future__ import annotations
+
+    import socket
+    import sys
+    import time
+    from collections.abc import Callable
+    from contextlib import suppress
+    from typing import TYPE_CHECKING
+
+    import psycopg
+
+    from . import sidecars
+    from .database import connect
+    from .given import read_options
+    from .task_nodes import describe, jobs_on, pause_scheduler, stop_giving_jobs
+    from .waiting import Waiting, log, until_done
+
+    if TYPE_CHECKING:
+        from .options.awx import Drain
+
+    config: Callable[[], Drain] = read_options
+    NODE = socket.gethostname()
+    POLL_SECONDS = 2
+    # The end of the grace period is kept for cancelling what still runs.
+    CANCEL_SECONDS = 10
+    # By then AWX itself has given up on the database, and with it on its jobs.
+    OUTAGE_SECONDS = 150
+    _ACTIVE_STATES = ("Pending", "Running")
+    _EXPLAIN = """
+        UPDATE main_unifiedjob SET job_explanation = %s
+        WHERE controller_node = %s AND (status = 'running' OR status = 'error' AND finished > now() - interval '10 seconds')
+    """
+
+
+    def _active_units() -> list[str]:
+        with suppress(OSError, ValueError):
+            return [unit for unit, status in sidecars.work_units().items() if status["StateName"] in _ACTIVE_STATES]
+        return []
+
+
+    def _has_unsaved_output() -> bool:
+        with suppress(OSError):
+            return sidecars.has_unsaved_output()
+        return False
+
+
+    def _own_jobs() -> list[int] | None:
+        """Take no more jobs, and list those that are left. None if the database is away or read-only."""
+        with suppress(Waiting, psycopg.Error), connect() as connection:
+            connection.execute("SET statement_timeout = '5s'")
+            # Each time, since AWX may have been working out its groups at that very moment.
+            stop_giving_jobs(connection, [NODE])
+            if jobs := jobs_on(connection, [NODE]):
+                return jobs
+            # A round of scheduling that began before we left can still choose this node.
+            pause_scheduler(connection)
+            return jobs_on(connection, [NODE])
+        return None
+
+
+    def wait_for_jobs(seconds: int) -> str | None:
+        """Returns why it gave up, if it did."""
+        deadline, reached_at = time.monotonic() + seconds - CANCEL_SECONDS, time.monotonic()
+        known: list[int] = []
+        while True:
+            jobs = _own_jobs()
+            if jobs is None:
+                if not known and not _active_units():
+                    return None
+                if time.monotonic() - reached_at > OUTAGE_SECONDS:
+                    return f"its task pod was stopping, and could not write to the database for {OUTAGE_SECONDS} seconds"
+                log("Draining: the database cannot be written to, and jobs are still running.")
+            else:
+                if not jobs and not _has_unsaved_output():
+                    return None
+                if jobs and jobs != known:
+                    log(f"Draining: waiting for {describe(jobs)} to end.")
+                known, reached_at = jobs, time.monotonic()
+            if time.monotonic() + POLL_SECONDS > deadline:
+                return f"its task pod had to stop, and termination_grace_period_seconds is {seconds}"
+            time.sleep(POLL_SECONDS)
+
+
+    def _sign_off(gave_up: str | None) -> None:
+        with suppress(Waiting, psycopg.Error), connect() as connection:
+            connection.execute("SET statement_timeout = '2s'")
+            # With its version left there, a node of an older one would shut down for this one's sake.
+            connection.execute("UPDATE main_instance SET enabled = false, version = '' WHERE hostname = %s", (NODE,))
+            if gave_up:
+                connection.execute(_EXPLAIN, (f"This job was cancelled because {gave_up}.", NODE))
+
+
+    def drain() -> None:
+        gave_up = wait_for_jobs(config()["seconds"])
+        units = _active_units()
+        # Even after a clean drain: a restore takes jobs out of the database, and leaves their pods running.
+        for unit in units:
+            with suppress(OSError):
+                log(f"Cancelling work because {gave_up or 'AWX no longer knows it'}: {sidecars.cancel(unit)}")
+        if units:
+            time.sleep(CANCEL_SECONDS / 2)  # For AWX to record that they ended, with an explanation that ours replaces.
+        _sign_off(gave_up)
+        log("Drained.")
+
+
+    def rejoin() -> None:
+        """A failed liveness probe also drains the pod, and then starts the container again."""
+        with connect() as connection:
+            query = "UPDATE main_instance SET enabled = true, managed_by_policy = true WHERE hostname = %s"
+            connection.execute(query, (NODE,))
+
+
+    if __name__ == "__main__":
+        if sys.argv[1] == "rejoin":
+            until_done(rejoin)
+        else:
+            drain()
   drain.sh: |
     #!/bin/sh
-    # preStop hook of a task pod. Usage: drain.sh lead|follow
+    # The hooks of a task pod. Usage: drain.sh lead|follow|rejoin
     # The task container leads: it waits for AWX's jobs. The others follow, since those jobs need them too.
     heartbeat=/var/lib/pre-stop/draining
+    drained=/var/lib/pre-stop/drained
 
-    if [ "$1" = lead ]; then
-      PYTHONUNBUFFERED=1 awx-manage disable_instance --wait --retry=inf >/proc/1/fd/1 2>&1 &
+    program() {
+      cd /opt/awx-gitops && /var/lib/awx/venv/awx/bin/python -m runtime.drain "$1" >/proc/1/fd/1 2>&1
+    }
+
+    case $1 in
+    lead)
+      touch "$heartbeat"
+      program drain &
       drain=$!
       while kill -0 "$drain" 2>/dev/null; do
         touch "$heartbeat"
-        sleep 2
+        sleep 1
       done
-      rm -f "$heartbeat"
+      touch "$drained"
       wait "$drain"
-    else
-      sleep 5
-      # A heartbeat older than a minute means that the leader has died.
-      while [ -n "$(find "$heartbeat" -mmin -1 2>/dev/null)" ]; do
-        sleep 2
+      ;;
+    follow)
+      # The hooks start together. If the leader's never does, its container is not running.
+      for _ in 1 2 3 4 5 6 7 8 9 10; do
+        [ -e "$heartbeat" ] || sleep 1
       done
-    fi
+      # A heartbeat older than a minute means that the leader has died.
+      while [ ! -e "$drained" ] && [ -n "$(find "$heartbeat" -mmin -1 2>/dev/null)" ]; do
+        sleep 1
+      done
+      ;;
+    rejoin)
+      if [ -e "$heartbeat" ]; then
+        program rejoin && rm -f "$heartbeat" "$drained"
+      fi
+      ;;
+    esac
   dumps.py: |
     """Reads a database as a stream, and checks such streams and copies."""
 
@@ -633,12 +921,20 @@ data:
 
     def checked_archive(stream: Iterable[bytes]) -> Stream:
         """The same bytes, which are unpacked as they pass, without a database. It fails at the end if they could not be."""
-        script = "{ tee -p /dev/fd/4 | pg_restore --file=/dev/null; } 4>&1"
+        # pg_restore may stop reading before the end, which would end tee too. BusyBox's has no option against that.
+        script = "{ tee /dev/fd/4 | { pg_restore --file=/dev/null; status=$?; cat >/dev/null; exit $status; }; } 4>&1"
         return postgres_tool(["bash", "-o", "pipefail", "-c", script], stream, name="the check of the dump")
 
 
     def has_data(connection: Connection) -> bool:
         return bool(scalar(connection, f"SELECT EXISTS (SELECT {RELATIONS} AND relkind IN ('r', 'p'))"))
+
+
+    def stored_size(connection: Connection) -> int:
+        """The bytes of AWX's tables and their indexes."""
+        # Each call lets go of its table's lock, so thousands of partitions do no harm.
+        query = f"SELECT sum(pg_total_relation_size(c.oid)) {RELATIONS} AND relkind IN ('r', 'm', 'S')"
+        return int(scalar(connection, query) or 0)
 
 
     def contents(connection: Connection, which: str) -> dict[str, str]:
@@ -666,16 +962,31 @@ data:
   gate.py: |
     """The init container that holds web and task pods back until AWX can safely start."""
 
-    from pathlib import Path
+    from __future__ import annotations
 
-    from . import key_guard
+    import time
+    from collections.abc import Callable
+    from contextlib import suppress
+    from pathlib import Path
+    from typing import TYPE_CHECKING
+
+    from . import hold, key_guard
     from .database import connect
+    from .given import access, read_options
     from .mounted import MissingSecret, read_secret
     from .schema import is_set_up, refuse_newer_schema
-    from .waiting import Waiting, config, log, until_done
+    from .upgrade_guard import refuse_stale_copy
+    from .waiting import Waiting, log, until_done
 
+    if TYPE_CHECKING:
+        from .options.awx import Gate
+
+    config: Callable[[], Gate] = read_options
     # AWX reads its Secrets from this copy. It is what was checked here, and it stays if a Secret is deleted.
     CHECKED = Path("/var/run/checked-secrets")
+    # Ascender looks for its cache here, from 25.3.2 on. Every pod has the link, since a mirror's name can hide the image.
+    VALKEY_SOCKET = Path("/var/run/valkey/valkey.sock")
+    STARTED = time.monotonic()
 
 
     def check() -> dict[str, dict[str, bytes]]:
@@ -687,16 +998,22 @@ data:
                     "the setup Job has not finished with this database; its log says why. If that Job is complete, "
                     "the database was replaced since: delete the Job and apply or sync again."
                 )
+            refuse_stale_copy(connection, database)
             try:
                 key = read_secret("secret-key")
             except MissingSecret:
                 raise key_guard.lost_key() from None
             key_guard.refuse_wrong_key(connection, key["secret_key"].strip())
-        secrets = {role: read_secret(role) for role in config()["secrets"]}
+            # With no migration to wait for, this pod could otherwise join at once, and so stop the old ones.
+            if config()["hold_seconds"] and hold.outgoing_nodes(connection):
+                hold.await_jobs(connection, STARTED + config()["hold_seconds"])
+        secrets = {role: read_secret(role) for role in access()["secrets"]}
         return secrets | {"database": database, "secret-key": {"SECRET_KEY": key["secret_key"]}}
 
 
     def main() -> None:
+        with suppress(FileExistsError):
+            VALKEY_SOCKET.symlink_to("redis.sock")
         for role, values in until_done(check).items():
             if role in config()["copy"]:
                 (CHECKED / role).mkdir(exist_ok=True)
@@ -707,8 +1024,140 @@ data:
 
     if __name__ == "__main__":
         main()
+  given.py: |
+    """What the builder gave this program. A program names the type of its own options as it takes `read_options`."""
+
+    from __future__ import annotations
+
+    import json
+    import os
+    from typing import TYPE_CHECKING, Any
+
+    if TYPE_CHECKING:
+        from .options.common import Access
+
+
+    def read_options() -> Any:
+        return json.loads(os.environ["AWX_GITOPS_CONFIG"])
+
+
+    def access() -> Access:
+        found: Access = read_options()
+        return found
+  heal_database.py: |
+    """Deletes a database pod that is not ready and has an outdated template, so that a commit can mend it.
+
+    A StatefulSet replaces only pods that are ready. Its one setting that changes this is immutable.
+    """
+
+    from __future__ import annotations
+
+    import time
+    from collections.abc import Callable
+    from http import HTTPStatus
+    from typing import TYPE_CHECKING, Any
+
+    import kubernetes
+
+    from . import kube
+    from .given import read_options
+    from .waiting import log, until_done
+
+    if TYPE_CHECKING:
+        from .options.postgres import HealDatabase
+
+    config: Callable[[], HealDatabase] = read_options
+    PAUSE_SECONDS = 5
+
+
+    def is_down(pod: Any) -> bool:
+        ready = any(each.type == "Ready" and each.status == "True" for each in pod.status.conditions or ())
+        return not ready and not pod.metadata.deletion_timestamp
+
+
+    def is_outdated(pod: Any, stateful_set: Any) -> bool:
+        """Whether the StatefulSet would replace this pod if it were ready."""
+        strategy, status = stateful_set.spec.update_strategy, stateful_set.status
+        held = strategy.type != "RollingUpdate" or (strategy.rolling_update and strategy.rolling_update.partition)
+        if held or status.observed_generation != stateful_set.metadata.generation:
+            return False
+        return bool(pod.metadata.labels.get("controller-revision-hash") != status.update_revision)
+
+
+    def heal(name: str) -> None:
+        core, apps, pod_name = kube.core(), kubernetes.client.AppsV1Api(kube.client()), f"{name}-0"
+        pod = kube.call(f"reading the pod {pod_name}", core.read_namespaced_pod, HTTPStatus.NOT_FOUND, name=pod_name)
+        if not (pod and is_down(pod)):
+            return
+        read = apps.read_namespaced_stateful_set
+        stateful_set = kube.call(f"reading the StatefulSet {name}", read, HTTPStatus.NOT_FOUND, name=name)
+        if stateful_set and is_outdated(pod, stateful_set):
+            # The pod's successor has the same name.
+            just_this = {"preconditions": {"uid": pod.metadata.uid}}
+            kube.call(f"deleting the pod {pod_name}", core.delete_namespaced_pod, name=pod_name, body=just_this)
+            log(f"Deleted the pod {pod_name}, which was not ready and had an outdated template.")
+
+
+    if __name__ == "__main__":
+        log(f"Watching the pod of {' and of '.join(config()['stateful_sets'])}.")
+        while True:
+            until_done(lambda: list(map(heal, config()["stateful_sets"])), PAUSE_SECONDS)
+            time.sleep(PAUSE_SECONDS)
+  hold.py: |
+    """Holds an upgrade back until running jobs have ended, and keeps new ones pending meanwhile.
+
+    A drain is not enough: a migration changes tables under the old nodes, and a node stops its services as soon as it
+    sees one of a newer version. The hold is a lock on a connection, so taking the upgrade back leaves nothing behind.
+    """
+
+    from __future__ import annotations
+
+    import time
+    from collections.abc import Callable
+    from importlib.metadata import version
+
+    from .database import Connection
+    from .schema import needs_migration
+    from .task_nodes import describe, jobs_on, live_nodes, pause_scheduler, stop_giving_jobs
+    from .waiting import log
+
+    POLL_SECONDS = 2
+
+
+    def outgoing_nodes(connection: Connection) -> list[str]:
+        """The task nodes whose jobs would not survive this image's arrival."""
+        migrates = needs_migration(connection)
+        return [node for node, its in live_nodes(connection).items() if migrates or its not in ("", version("awx"))]
+
+
+    def await_jobs(connection: Connection, deadline: float, check: Callable[[], None] = lambda: None) -> None:
+        """No job starts from now until the connection ends. `check` may raise to call the wait off."""
+        pause_scheduler(connection)
+        known: list[int] = []
+        while jobs := jobs_on(connection, outgoing_nodes(connection)):
+            if time.monotonic() > deadline:
+                log(f"The time is up, so the upgrade goes ahead without waiting for {describe(jobs)}.")
+                return
+            if jobs != known:
+                log(f"Waiting: the upgrade is held until {describe(jobs)} can end. New jobs stay pending.")
+            known = jobs
+            time.sleep(POLL_SECONDS)
+            check()
+
+
+    def hand_over(connection: Connection, deadline: float, check: Callable[[], None]) -> None:
+        """An upgrade with no migration can still be taken back, so the old nodes keep their place until a new one works."""
+        log("Waiting: new jobs stay pending until a task pod of this version is ready.")
+        while (nodes := outgoing_nodes(connection)) and time.monotonic() < deadline:
+            if version("awx") in live_nodes(connection).values():
+                stop_giving_jobs(connection, nodes)
+                return
+            time.sleep(POLL_SECONDS)
+            check()
   key_guard.py: |
     """Keeps AWX from starting with a secret key that is not its database's."""
+
+    from __future__ import annotations
 
     import base64
     import hashlib
@@ -716,7 +1165,8 @@ data:
     from collections.abc import Iterator
 
     from .database import Connection, has_table
-    from .waiting import Refusal, config
+    from .given import access
+    from .waiting import Refusal
 
     ACCEPT = "If it is lost for good, set spec.gitops.accept_new_secret_key: true and enter every stored secret again."
     _TOKEN = r"\$encrypted\$(?:UTF8\$)?AESCBC\$([A-Za-z0-9+/=]+)"
@@ -741,8 +1191,9 @@ data:
     }
 
 
-    def _encrypted_values(connection: Connection, *tables: str) -> Iterator[tuple[int | None, str, str]]:
-        for table in tables:
+    def encrypted_values(connection: Connection, *tables: str) -> Iterator[tuple[int | None, str, str]]:
+        """The row, field and token of each, in these tables or in all."""
+        for table in tables or _ENCRYPTED:
             # A first migration may be halfway, with a table that lacks its later columns.
             if (
                 has_table(connection, table)
@@ -769,7 +1220,7 @@ data:
     def key_fits(connection: Connection, secret_key: bytes) -> bool:
         """False if the database has encrypted values and the key decrypts none of them."""
         empty = True
-        for value in _encrypted_values(connection, *_ENCRYPTED):
+        for value in encrypted_values(connection):
             if made_with(secret_key, *value):
                 return True
             empty = False
@@ -781,7 +1232,7 @@ data:
 
         A person deletes them, since the key may be wrong only by mistake.
         """
-        ids = [value[0] for value in _encrypted_values(connection, "conf_setting") if not made_with(secret_key, *value)]
+        ids = [value[0] for value in encrypted_values(connection, "conf_setting") if not made_with(secret_key, *value)]
         if ids:
             rows = connection.execute("SELECT key, id FROM conf_setting WHERE id = ANY(%s) ORDER BY id", (ids,)).fetchall()
             raise Refusal(
@@ -792,11 +1243,11 @@ data:
 
 
     def refuse_wrong_key(connection: Connection, secret_key: bytes) -> None:
-        if config()["accept_new_secret_key"]:
+        if access()["accept_new_secret_key"]:
             _refuse_unreadable_settings(connection, secret_key)
         elif not key_fits(connection, secret_key):
             raise Refusal(
-                f"the secret key in the Secret {config()['secrets']['secret-key']['name']} decrypts nothing in this "
+                f"the secret key in the Secret {access()['secrets']['secret-key']['name']} decrypts nothing in this "
                 "database. Put the original key back. If that Secret is immutable, nodes keep its old value: put the "
                 f"key in a Secret of another name and set spec.secret_key_secret to that. {ACCEPT}"
             )
@@ -804,12 +1255,14 @@ data:
 
     def lost_key() -> Refusal:
         return Refusal(
-            f"the database already holds an AWX, but the Secret {config()['secrets']['secret-key']['name']} with its "
+            f"the database already holds an AWX, but the Secret {access()['secrets']['secret-key']['name']} with its "
             "secret key is missing, and a new key could not decrypt the stored credentials. Create that Secret again "
             f"with the original value under secret_key; AWX then starts by itself. {ACCEPT}"
         )
   kube.py: |
     """The Kubernetes API, for a pod's own namespace."""
+
+    from __future__ import annotations
 
     import base64
     import functools
@@ -821,7 +1274,8 @@ data:
     import kubernetes
     import urllib3
 
-    from .waiting import Waiting, config
+    from .given import access
+    from .waiting import Waiting
 
     TIMEOUT_SECONDS = 10
 
@@ -861,7 +1315,7 @@ data:
 
     def database_secret() -> dict[str, bytes]:
         """Through the API, since a mounted copy can lag a minute behind."""
-        wanted = config()["secrets"]["database"]
+        wanted = access()["secrets"]["database"]
         values = get_secret(wanted["name"]) or {}
         if missing := [key for key in wanted["keys"].values() if not values.get(key)]:
             raise Waiting(f"the Secret {wanted['name']} is missing, or has no {', '.join(missing)}.")
@@ -897,17 +1351,33 @@ data:
     """What backups, restores and upgrades remember: in a table that no dump holds and no restore drops, and in
     ConfigMaps that outlive the database."""
 
+    from __future__ import annotations
+
+    import secrets
+    from collections.abc import Callable
     from http import HTTPStatus
+    from typing import TYPE_CHECKING
 
     from . import kube
     from .database import Connection, has_table, scalar
-    from .waiting import Waiting, config
+    from .given import read_options
+    from .waiting import Waiting
 
+    if TYPE_CHECKING:
+        from .options.data import AfterUpgrade
+
+    config: Callable[[], AfterUpgrade] = read_options
     TABLE = "awx_gitops_ledger"
     # New with every fresh install and restore. Retention touches only backups that carry the present one.
     INSTALL = "install"
     # The same, but a restore carries it over: backups that share it are of one AWX's history.
     LINEAGE = "lineage"
+    # The same, but it stays with the database when that is restored in place or upgraded. A copy gets its own.
+    SITE = "site"
+    # The site whose backup this database was filled from.
+    COPIED_FROM = "copied_from"
+    # How to undo the restore that is under way.
+    WAY_BACK = "way-back"
     # Set from the moment that the old contents are gone until the new ones are whole.
     UNFINISHED = "unfinished"
     FENCED_BY = "fenced-by"
@@ -934,6 +1404,22 @@ data:
     def erase(connection: Connection, key: str) -> None:
         if read(connection, key) is not None:
             connection.execute(f"DELETE FROM {TABLE} WHERE key = %s", (key,))
+
+
+    def site(connection: Connection) -> str | None:
+        """None until the first backup. A site is named after its first install."""
+        return read(connection, SITE) or read(connection, INSTALL)
+
+
+    def identity(connection: Connection) -> dict[str, str]:
+        """What a backup says about the database that it is of."""
+        known = entries(connection)
+        found = {key: known.get(key) or secrets.token_hex(6) for key in (INSTALL, LINEAGE)}
+        found |= {SITE: known.get(SITE) or found[INSTALL], COPIED_FROM: known.get(COPIED_FROM, "")}
+        for key, value in found.items():
+            if known.get(key) != value:
+                write(connection, key, value)
+        return found
 
 
     def _alter_role(connection: Connection, change: str) -> None:
@@ -981,22 +1467,31 @@ data:
         return kube.call(f"reading the ConfigMap {name}", read_map, HTTPStatus.NOT_FOUND, name=name) is not None
 
 
-    def create_record(name: str, text: str) -> None:
-        body = {"metadata": {"name": name, "labels": config()["labels"]}, "data": {"result": text}}
+    def create_record(name: str, labels: dict[str, str], text: str) -> None:
+        body = {"metadata": {"name": name, "labels": labels}, "data": {"result": text}}
         kube.call(
             f"creating the ConfigMap {name}", kube.core().create_namespaced_config_map, HTTPStatus.CONFLICT, body=body
         )
   mesh_nodes.py: |
     """Registers the stack's mesh ingresses in AWX, and deregisters those that have left the stack."""
 
+    from __future__ import annotations
+
     import contextlib
     import functools
     import io
     import json
+    from collections.abc import Callable
+    from typing import TYPE_CHECKING
 
     from .database import Connection, read_state, write_state
-    from .waiting import config, log, until_done
+    from .given import read_options
+    from .waiting import Refusal, log, until_done
 
+    if TYPE_CHECKING:
+        from .options.awx import Setup
+
+    config: Callable[[], Setup] = read_options
     REGISTERED = "mesh-nodes"
     PORT = 27199
 
@@ -1017,8 +1512,12 @@ data:
 
 
     def register_mesh_nodes(connection: Connection) -> None:
-        from django.core.management import call_command
+        from django.core.management import call_command, get_commands
 
+        if config()["mesh"] and "add_receptor_address" not in get_commands():
+            raise Refusal(
+                "this image cannot register a mesh ingress. Use AWX 23.8.0 or later, or remove the AWXMeshIngress."
+            )
         wanted = {node: host or _route_host(node) for node, host in config()["mesh"].items()}
         # Only nodes that we registered are ours to remove.
         for node, host in json.loads(read_state(connection, REGISTERED) or "{}").items():
@@ -1036,7 +1535,8 @@ data:
 
     from pathlib import Path
 
-    from .waiting import Waiting, config
+    from .given import access
+    from .waiting import Waiting
 
     SECRETS = Path("/etc/tower/secrets")
 
@@ -1047,7 +1547,7 @@ data:
 
     def read_secret(role: str) -> dict[str, bytes]:
         """The Secret's values, under our names for its keys."""
-        wanted = config()["secrets"][role]
+        wanted = access()["secrets"][role]
         try:
             values = {file.name: file.read_bytes() for file in (SECRETS / role).glob("[!.]*")}
         except FileNotFoundError:  # The kubelet is replacing the files.
@@ -1062,10 +1562,128 @@ data:
 
     def read_secret_key() -> bytes:
         return read_secret("secret-key")["secret_key"].strip()
+  object_roles.py: |
+    """Carries users' and teams' access back from the role system of AWX 24.3 to the one before, which Ascender uses.
+
+    AWX still has the old tables, but they go stale. They miss its system auditors, its newer superusers, the inherited
+    roles of newer objects, and whatever was granted or revoked through the newer API.
+    """
+
+    from __future__ import annotations
+
+    from typing import NamedTuple
+
+    from .database import Connection
+
+    _AUDITOR = "System Auditor"
+    # The old roles whose names do not follow from the new ones.
+    _RENAMED = {
+        "approve": "approval",
+        "audit": "auditor",
+        "creator": "admin",
+        "executionenvironment_admin": "execution_environment_admin",
+        "jobtemplate_admin": "job_template_admin",
+        "notificationtemplate_admin": "notification_admin",
+        "workflowjobtemplate_admin": "workflow_admin",
+    }
+    _ASSIGNMENTS = """
+        SELECT definition.name, user_id, team_id, model, object_id
+        FROM (
+            SELECT role_definition_id, user_id, NULL AS team_id, content_type_id, object_id FROM dab_rbac_roleuserassignment
+            UNION ALL
+            SELECT role_definition_id, NULL, team_id, content_type_id, object_id FROM dab_rbac_roleteamassignment
+        ) AS assignment
+        JOIN dab_rbac_roledefinition AS definition ON definition.id = role_definition_id
+        LEFT JOIN django_content_type AS type ON type.id = assignment.content_type_id
+    """
+    _ROLES = """
+        SELECT model, object_id::text, role_field, role.id
+        FROM main_rbac_roles AS role LEFT JOIN django_content_type AS type ON type.id = content_type_id
+    """
+    # A team holds a role by being its parent. The parents of the team's own roles are not grants.
+    _FORGET_TEAM_GRANTS = """
+        DELETE FROM main_rbac_roles_parents USING main_team, main_rbac_roles AS child
+        WHERE to_role_id = main_team.member_role_id AND from_role_id = child.id
+            AND NOT child.implicit_parents::jsonb @> to_jsonb(to_role_id)
+    """
+    _GRANT_TO_SUPERUSERS = """
+        INSERT INTO main_rbac_roles_members (role_id, user_id)
+        SELECT role.id, account.id FROM main_rbac_roles AS role, auth_user AS account
+        WHERE singleton_name = 'system_administrator' AND is_superuser
+    """
+    _FILL_ANCESTORS = """
+        WITH RECURSIVE line (descendent_id, ancestor_id) AS (
+            SELECT id, id FROM main_rbac_roles
+            UNION
+            SELECT descendent_id, to_role_id FROM line JOIN main_rbac_roles_parents ON from_role_id = ancestor_id
+        )
+        INSERT INTO main_rbac_role_ancestors (descendent_id, ancestor_id, role_field, content_type_id, object_id)
+        SELECT descendent_id, ancestor_id, role_field, coalesce(content_type_id, 0), coalesce(object_id, 0)
+        FROM line JOIN main_rbac_roles ON id = descendent_id
+    """
+
+
+    class _Grant(NamedTuple):
+        definition: str
+        old_role: int | None
+        user: int | None
+        team_role: int | None
+
+
+    def _old_field(definition: str, model: str | None) -> str | None:
+        """`JobTemplate Execute` is a job template's `execute_role`. Users' own definitions have names of any form."""
+        if definition == _AUDITOR:
+            return "system_auditor"
+        subject, _, rest = definition.removesuffix(" Compat").lower().partition(" ")
+        action = rest.replace(" ", "_")
+        return f"{_RENAMED.get(action, action)}_role" if subject == model else None
+
+
+    def _grants(connection: Connection) -> set[_Grant]:
+        roles = {row[:3]: row[3] for row in connection.execute(_ROLES)}
+        return {
+            _Grant(
+                definition,
+                roles.get((model, target, _old_field(definition, model))),
+                user,
+                roles["team", str(team), "member_role"] if team else None,
+            )
+            for definition, user, team, model, target in connection.execute(_ASSIGNMENTS)
+        }
+
+
+    def untranslatable_roles(connection: Connection) -> list[str]:
+        names = {grant.definition for grant in _grants(connection) if grant.old_role is None}
+        return [f"the assignments of the role {name!r}" for name in sorted(names)]
+
+
+    def restore_object_roles(connection: Connection) -> None:
+        """Call it in a transaction, once `untranslatable_roles` has found nothing."""
+        query = r"SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename LIKE 'dab\_rbac\_%'"
+        new_tables = ", ".join(row[0] for row in connection.execute(query))
+        connection.execute(f"LOCK {new_tables}")  # AWX's web pods are still running.
+        grants = _grants(connection)
+
+        connection.execute("DELETE FROM main_rbac_roles_members")
+        connection.execute(_FORGET_TEAM_GRANTS)
+        connection.execute(_GRANT_TO_SUPERUSERS)
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "INSERT INTO main_rbac_roles_members (role_id, user_id) VALUES (%s, %s)",
+                {(grant.old_role, grant.user) for grant in grants if grant.user},
+            )
+            cursor.executemany(
+                "INSERT INTO main_rbac_roles_parents (from_role_id, to_role_id) VALUES (%s, %s) ON CONFLICT DO NOTHING",
+                {(grant.old_role, grant.team_role) for grant in grants if grant.team_role},
+            )
+        connection.execute("DELETE FROM main_rbac_role_ancestors")
+        connection.execute(_FILL_ANCESTORS)
+        # Ascender has these tables but no use for them, and its migrations fail on any row in them.
+        connection.execute(f"TRUNCATE {new_tables}")
   postgres-password.sh: |
     # shellcheck shell=bash
     # Sourced by sclorg's start script, while the server listens only on its socket.
-    psql --quiet --set ON_ERROR_STOP=1 --file /opt/awx-gitops/postgres-password.sql
+    psql --quiet --set ON_ERROR_STOP=1 --file /opt/awx-gitops/postgres-password.sql --file /opt/awx-gitops/postgres-room.sql
     rm -f /var/lib/pgsql/data/.unfinished-initdb
   postgres-password.sql: |
     /* The server reads the files itself, so the password passes through no shell, argument or statement log. */
@@ -1080,25 +1698,52 @@ data:
       RAISE EXCEPTION 'Cannot set the password (SQLSTATE %). The username must stay as it was at first.', SQLSTATE;
     END
     $body$;
+  postgres-room.sql: |
+    /* Lets a restore ask how much of the volume is free, which no other pod can measure. It never stops the server. */
+    DO $body$
+    BEGIN
+      CREATE OR REPLACE FUNCTION public.awx_gitops_free_bytes() RETURNS bigint
+      LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $function$
+      BEGIN
+        CREATE TEMPORARY TABLE volume (free_blocks bigint, block_size bigint) ON COMMIT DROP;
+        COPY volume FROM PROGRAM 'stat -f -c %a,%S .' (FORMAT csv);
+        RETURN (SELECT free_blocks * block_size FROM volume);
+      END
+      $function$;
+    EXCEPTION WHEN OTHERS THEN
+      RAISE WARNING 'Restores will not be able to measure the volume: %', SQLERRM;
+    END
+    $body$;
   postgres-start.sh: |
     #!/bin/bash
     # Starts PostgreSQL through its image's own scripts, with the Secret's password whatever the volume remembers.
     # Usage: postgres-start.sh sclorg|official [server arguments]
     set -euo pipefail
-    flavour=$1
+    family=$1
     shift
     secret=/etc/tower/secrets/database
     here=$(dirname "$0")
     unfinished=/var/lib/pgsql/data/.unfinished-initdb
+    frozen=/var/lib/pgsql/data/.frozen
+    service=${HOSTNAME%-*}
 
     refuse() {
       echo "$*" | tee /dev/termination-log
       exit 1
     }
 
+    random() {
+      head -c 16 /dev/urandom | od -An -tx1 | tr -d ' \n'
+    }
+
+    launcher=docker-entrypoint.sh
+    [ "$family" != sclorg ] || launcher=run-postgresql
+    command -v $launcher >/dev/null || refuse "This image has no $launcher, so it is not of the family $family. Correct" \
+      "gitops.database.image_family, or for the old server of an upgrade upgrade_from_image_family."
+
     # The operator ran version 13 on the official image, with the data in another folder.
     if [ -d /var/lib/pgsql/data/pgdata ] && [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ]; then
-      [ "$flavour" = official ] || refuse "This claim's data is from the official postgres image. Set postgres_image" \
+      [ "$family" != sclorg ] || refuse "This claim's data is from the official postgres image. Set postgres_image" \
         "to that, or during an upgrade gitops.database.upgrade_from_image, such as postgres:13."
       export PGDATA=/var/lib/pgsql/data/pgdata
     fi
@@ -1112,10 +1757,11 @@ data:
     if [ -z "$(ls -A "$PGDATA" 2>/dev/null)" ] && [ ! -e /var/lib/pgsql/data/PG_VERSION ]; then
       not_ours="The volume is not this user's. Set postgres_data_volume_init: true to hand it over."
       [ ! -d "$PGDATA" ] || [ -r "$PGDATA" ] || refuse "$not_ours"
-      service=${HOSTNAME%-*}
       host=$(tr -d ' \n' <"$secret/host" | cut -d. -f1)
       if [ "${AWX_GITOPS_UPGRADE:-}" = old ]; then
         refuse "There is no database here to upgrade. Correct gitops.database.upgrade_from, or remove it."
+      elif [[ ${AWX_GITOPS_UPGRADE:-} == new && $(postgres --version) != *") ${service##*-}"[!0-9]* ]]; then
+        refuse "The upgrade is to version ${service##*-}, but this image has $(postgres --version). Correct postgres_image."
       elif [[ -z ${AWX_GITOPS_UPGRADE:-} && $host != "$service" && $host =~ ^${service%-*}(-[0-9]+)?$ ]]; then
         refuse "Refusing to start an empty database: its Secret says that the data is in $host. Set" \
           "gitops.database.version back, or set upgrade_from to copy the data. If that data is gone, set the" \
@@ -1124,22 +1770,35 @@ data:
       touch "$unfinished" || refuse "$not_ours"
     fi
 
+    # An upgrade's copy is current only while the old server has stayed read-only; upgrade_guard.py asks both servers.
+    if [ "${AWX_GITOPS_UPGRADE:-}" = old ]; then
+      [ -s "$frozen" ] || random >"$frozen"
+      set -- -c "awx_gitops.freeze=$(<"$frozen")" "$@"
+    else
+      rm -f "$frozen"
+      [ -z "${AWX_GITOPS_OLD_SERVER:-}" ] || set -- -c "awx_gitops.old_server=$AWX_GITOPS_OLD_SERVER" "$@"
+    fi
+
     username=$(tr -d '\n' <"$secret/username")
     database=$(tr -d '\n' <"$secret/database")
 
-    if [ "$flavour" = sclorg ]; then
+    if [ "$family" = sclorg ]; then
       # sclorg would put the password in psql's arguments. It gets a throwaway, and postgres-password.sh, mounted in
       # place of its hook, sets the real one.
-      POSTGRESQL_PASSWORD=$(head -c 16 /dev/urandom | od -An -tx1 | tr -d ' \n')
+      POSTGRESQL_PASSWORD=$(random)
       export POSTGRESQL_USER=$username POSTGRESQL_DATABASE=$database POSTGRESQL_PASSWORD
+      export POSTGRESQL_MAX_CONNECTIONS=${POSTGRESQL_MAX_CONNECTIONS:-${AWX_GITOPS_MAX_CONNECTIONS:-100}}
       exec run-postgresql "$@"
     fi
 
     export POSTGRES_USER=$username POSTGRES_DB=$database POSTGRES_PASSWORD_FILE=$secret/password
-    # The official script has no hook for later starts. This one, beside it, only prepares the data.
-    docker-ensure-initdb.sh
-    tr '\n' ' ' <"$here/postgres-password.sql" | postgres --single -c exit_on_error=on template1 >/dev/null
+    # This only prepares the data, since `postgres` in that folder is postgres-single-user.sh.
+    PATH=$here/bin:$PATH docker-entrypoint.sh postgres
     rm -f "$unfinished"
+    # Ours is a default: it gives way to a value from the user's own configuration file, or from ALTER SYSTEM.
+    if [ -n "${AWX_GITOPS_MAX_CONNECTIONS:-}" ] && [ "$(postgres -C max_connections "$@")" = 100 ]; then
+      set -- -c "max_connections=$AWX_GITOPS_MAX_CONNECTIONS" "$@"
+    fi
     exec docker-entrypoint.sh postgres "$@"
   postgres-tools.sh: |
     #!/bin/bash
@@ -1169,6 +1828,8 @@ data:
     A stream raises Failure instead of ending if anything upstream failed, so a cut one is never taken for a whole one.
     """
 
+    from __future__ import annotations
+
     import errno
     import fcntl
     import functools
@@ -1190,6 +1851,7 @@ data:
     CALLS = Path("/var/run/awx-gitops-calls")
     CHUNK = 1 << 20
     PROGRESS_SECONDS = 15.0
+    _F_SETPIPE_SZ = 1031  # Python 3.9 has no name for it.
 
 
     class Failure(Exception):
@@ -1234,7 +1896,7 @@ data:
 
         for pipe in (stdin, stdout):
             with suppress(OSError):
-                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, CHUNK)
+                fcntl.fcntl(pipe, _F_SETPIPE_SZ, CHUNK)
         feeder = threading.Thread(target=feed, daemon=True)
         feeder.start()
         with stdout:
@@ -1366,22 +2028,57 @@ data:
             log(f"Failed: {failure}")
             sys.exit(1)
         (CALLS / "done").touch()
+  readiness.py: |
+    """A task pod's probe: it succeeds if AWX can give this pod a job, and the pod can run it."""
+
+    import socket
+    import sys
+
+    from . import sidecars
+    from .database import connect
+    from .task_nodes import takes_jobs
+    from .waiting import Waiting
+
+
+    def main() -> None:
+        try:
+            with connect() as connection:
+                if not takes_jobs(connection, socket.gethostname()):
+                    sys.exit("AWX does not list this pod as a node that takes jobs.")
+            sidecars.work_units()
+        except Waiting as reason:
+            sys.exit(f"Not ready: {reason}")
+        except (OSError, ValueError):
+            sys.exit("Receptor does not answer.")
+
+
+    if __name__ == "__main__":
+        main()
   receptor_identity.py: |
     """An init container that gives its pod a receptor certificate, signed by the stack's authority."""
 
+    from __future__ import annotations
+
     import ipaddress
     import socket
+    from collections.abc import Callable
     from pathlib import Path
+    from typing import TYPE_CHECKING
 
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec, rsa
     from cryptography.x509.oid import ExtendedKeyUsageOID
 
+    from .given import read_options
     from .mounted import read_secret
     from .secret_values import PEM, new_key, private_pem, start_certificate
-    from .waiting import config, until_done
+    from .waiting import until_done
 
+    if TYPE_CHECKING:
+        from .options.awx import ReceptorIdentity
+
+    config: Callable[[], ReceptorIdentity] = read_options
     TLS = Path("/etc/receptor/tls")
     RECEPTOR_NODE_ID = x509.ObjectIdentifier("1.3.6.1.4.1.2312.19.1")
     UTF8_STRING = 0x0C
@@ -1391,7 +2088,7 @@ data:
         """A certificate and its key."""
         issuer = x509.load_pem_x509_certificate(authority["tls.crt"])
         signer = serialization.load_pem_private_key(authority["tls.key"], password=None)
-        assert isinstance(signer, rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey)
+        assert isinstance(signer, (rsa.RSAPrivateKey, ec.EllipticCurvePrivateKey))
         names = [
             *map(x509.DNSName, [node, *hosts]),
             *(x509.IPAddress(ipaddress.ip_address(address)) for address in addresses),
@@ -1428,34 +2125,50 @@ data:
   restic_store.py: |
     """Backups in a restic repository: one snapshot for each file, since restic takes one stream at a time."""
 
+    from __future__ import annotations
+
     import json
     import secrets
-    from collections.abc import Iterable, Sequence
-    from typing import Any
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import TYPE_CHECKING
 
     from . import kube
     from .archive import DUMP, MANIFEST, Entry, Manifest, decode, encode
     from .processes import Failure, Stream, drain, local, progress
     from .waiting import Waiting, log
 
+    if TYPE_CHECKING:
+        from .options.data import Repository
+
     RESTIC = "/var/run/awx-gitops-restic/restic"
     WHOLE, PART = "awx-gitops-backup", "awx-gitops-part"
     _NO_REPOSITORY, _LOCKED = 10, 11
+    # As many digits of a snapshot's id as restic shows.
+    _SHORT = 8
+    _STATIC_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+
+
+    def environment(options: Repository, secret: Mapping[str, bytes]) -> dict[str, str]:
+        """What restic gets on top of the container's own variables, among which a cloud puts the pod's identity."""
+        env = {"RESTIC_REPOSITORY": options["repository"], "RESTIC_CACHE_DIR": "/tmp/restic"}
+        # Its buffers grow with the number of cores, of which a node may have hundreds.
+        env["GOMAXPROCS"] = "2"
+        if options["pod_identity"]:
+            # restic prefers keys, and the container has those that are meant for AWX's own tasks.
+            env |= dict.fromkeys(_STATIC_KEYS, "")
+        for key, value in secret.items():
+            if key.startswith(("AWS_", "RESTIC_AWS_")) or key == "RESTIC_PASSWORD":
+                env[key] = value.decode().strip()
+        # The second picks the token service that a web identity is shown to.
+        return env | (dict.fromkeys(("AWS_DEFAULT_REGION", "AWS_REGION"), options["region"]) if options["region"] else {})
 
 
     class ResticStore:
-        def __init__(self, options: dict[str, Any]) -> None:
+        def __init__(self, options: Repository) -> None:
             values = kube.get_secret(options["secret"]) or {}
             if not values.get("RESTIC_PASSWORD"):
                 raise Waiting(f"the Secret {options['secret']} is missing, or has no RESTIC_PASSWORD.")
-            self._env = {
-                **{k: v.decode().strip() for k, v in values.items() if k.startswith("AWS_") or k == "RESTIC_PASSWORD"},
-                **({"AWS_DEFAULT_REGION": options["region"]} if options["region"] else {}),
-                "RESTIC_REPOSITORY": options["repository"],
-                "RESTIC_CACHE_DIR": "/tmp/restic",
-                # Its buffers grow with the number of cores, of which a node may have hundreds.
-                "GOMAXPROCS": "2",
-            }
+            self._env = environment(options, values)
 
         def _run(self, *arguments: str, source: Iterable[bytes] = ()) -> Stream:
             return local([RESTIC, *arguments], source, self._env)
@@ -1464,7 +2177,11 @@ data:
             """Each one's id, whether it is a manifest, and its tags."""
             listing = json.loads(b"".join(self._run("snapshots", "--no-lock", "--json", f"--tag={WHOLE}", f"--tag={PART}")))
             self._listed = [
-                (found["short_id"], WHOLE in found["tags"], dict(tag.split("=", 1) for tag in found["tags"] if "=" in tag))
+                (
+                    found["id"][:_SHORT],
+                    WHOLE in found["tags"],
+                    dict(tag.split("=", 1) for tag in found["tags"] if "=" in tag),
+                )
                 for found in listing
             ]
             return self._listed
@@ -1500,7 +2217,7 @@ data:
             return f"{self._save(file, stream, PART)}/{file}"
 
         def commit(self, manifest: Manifest) -> str:
-            return self._save(MANIFEST, [encode(manifest)], WHOLE)[:8]
+            return self._save(MANIFEST, [encode(manifest)], WHOLE)[:_SHORT]
 
         def tidy(self, expired: Sequence[Entry]) -> None:
             """It goes by the last call of `entries`, which must have come after `commit`."""
@@ -1522,11 +2239,138 @@ data:
                 if failure.status != _LOCKED:
                     raise
                 log("The repository is in use, or a killed run's lock is still fresh. A later backup expires these.")
+  roster.py: |
+    """Tells a Job whether it is still part of the stack. kubectl does not prune, so one that has left goes on running."""
+
+    import os
+    from http import HTTPStatus
+
+    from . import kube
+    from .waiting import Waiting
+
+
+    def is_wanted() -> bool:
+        """False also for a new Job that was applied a moment before the list."""
+        name, read = os.environ["AWX_GITOPS_ROSTER"], kube.core().read_namespaced_config_map
+        roster = kube.call(f"reading the ConfigMap {name}", read, HTTPStatus.NOT_FOUND, name=name)
+        return bool(roster) and os.environ["AWX_GITOPS_JOB"] in (roster.data or {})
+
+
+    def await_wanted() -> None:
+        if not is_wanted():
+            raise Waiting("this Job is not in the stack that was last applied, so it does nothing. It may be deleted.")
+  saving.py: |
+    """Writes one backup and checks it. The caller holds the setup lock."""
+
+    from __future__ import annotations
+
+    import base64
+    import itertools
+    import os
+    from collections.abc import Iterable, Mapping, Sequence
+    from datetime import datetime, timezone
+    from http import HTTPStatus
+    from typing import Any
+
+    from . import archive, key_guard, kube, ledger
+    from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Manifest, Store
+    from .database import Connection
+    from .dumps import checked_archive, dump, stored_size
+    from .given import access
+    from .processes import drain, local, progress
+    from .schema import applied_migrations
+    from .waiting import Waiting, log
+
+    _SAMPLES = 20
+
+
+    def stack_of(name: str) -> str:
+        return f"{os.environ['MY_POD_NAMESPACE']}/{name}"
+
+
+    def _read_secrets(names: Mapping[str, str]) -> tuple[dict[str, Any], bytes]:
+        """The Secrets by role, and the secret key, which is empty if it is missing."""
+        saved = {}
+        for role, name in names.items():
+            read = kube.core().read_namespaced_secret
+            if secret := kube.call(f"reading the Secret {name}", read, HTTPStatus.NOT_FOUND, name=name):
+                saved[role] = {"name": name, "type": secret.type, "data": secret.data or {}}
+            elif role != "secret-key":
+                log(f"The Secret {name} does not exist, so the backup lacks it.")
+        return saved, base64.b64decode(saved.get("secret-key", {}).get("data", {}).get("secret_key", "")).strip()
+
+
+    def checked_secrets(connection: Connection, names: Mapping[str, str]) -> Manifest:
+        """The manifest's part about Secrets. It waits for a key that fits the database."""
+        saved, key = _read_secrets(names)
+        if not key:
+            raise Waiting(f"the Secret {names['secret-key']} with the secret key is missing.")
+        key_guard.refuse_wrong_key(connection, key)
+        return {"secrets": saved}
+
+
+    def secrets_as_found(connection: Connection, names: Mapping[str, str]) -> Manifest:
+        """The same before a restore, when the stack may already name the key of the data that is to come."""
+        saved, key = _read_secrets(names)
+        if key and (access()["accept_new_secret_key"] or key_guard.key_fits(connection, key)):
+            return {"secrets": saved}
+        saved.pop("secret-key", None)
+        log("This data's secret key is not the one that the stack names, so the backup lacks it. Keep its old Secret.")
+        # By these a restore can tell the right key.
+        return {"secrets": saved, "encrypted": list(itertools.islice(key_guard.encrypted_values(connection), _SAMPLES))}
+
+
+    def begin(connection: Connection, store: Store, awx: str, /, **facts: str) -> dict[str, str]:
+        """Reach the destination. Returns what the new backup says about itself."""
+        about = ledger.identity(connection) | facts | {"stack": stack_of(awx)}
+        about["time"] = datetime.now(timezone.utc).isoformat()
+        with progress("Preparing the destination"):
+            store.begin(about)
+        return about
+
+
+    def _write(store: Store, file: str, stream: Iterable[bytes]) -> dict[str, Any]:
+        facts: dict[str, Any] = {}
+        with progress(f"Writing {file}") as counted:
+            location = store.write(file, archive.summed(counted(stream), facts))
+        facts["location"] = location
+        with progress(f"Checking {file}") as counted:
+            drain(counted(archive.read_checked(store, file, facts)))
+        return facts
+
+
+    def _projects() -> Iterable[bytes]:
+        names = [os.fsencode(name) + b"\0" for name in sorted(os.listdir(PROJECTS_FOLDER)) if name != "lost+found"]
+        # Status 1 says that a file changed while it was read, as it does during a project update.
+        return local(["tar", "--create", f"--directory={PROJECTS_FOLDER}", "--null", "--files-from=-"], names, allow=1)
+
+
+    def save(
+        connection: Connection,
+        options: dict[str, Any],
+        store: Store,
+        manifest: Manifest,
+        projects: bool,
+        dump_arguments: Sequence[str] = (),
+    ) -> Entry:
+        """`options` are libpq's. The manifest has `about` and the Secrets so far."""
+        # Higher levels save little. Leaving it to restic would move several times the bytes, there and back.
+        files = {DUMP: _write(store, DUMP, checked_archive(dump(connection, options, ["--compress=1", *dump_arguments])))}
+        if projects:
+            files[PROJECTS] = _write(store, PROJECTS, _projects())
+        # These queries also prove that the lock is still ours, so that no migration ran meanwhile.
+        facts = {"schema": applied_migrations(connection), "database_size": stored_size(connection)}
+        backup = store.commit({"format": archive.FORMAT, **manifest, **facts, "files": files})
+        log(f"The backup {backup} is complete.")
+        return Entry.of(backup, manifest["about"])
   schema.py: |
     """Compares the database's schema with the image's, without the cost of starting Django."""
 
+    from __future__ import annotations
+
     import functools
     import importlib.util
+    from collections.abc import Mapping
     from pathlib import Path
 
     from .database import Connection, has_table, read_state, write_state
@@ -1567,15 +2411,21 @@ data:
         return any(name < image_migrations().get(app, "") for app, name in applied.items())
 
 
-    def refuse_newer_schema(connection: Connection) -> None:
-        for app, name in sorted(applied_migrations(connection).items()):
+    def newer_than_image(applied: Mapping[str, str]) -> str | None:
+        """How a schema is ahead of this image, if it is."""
+        for app, name in sorted(applied.items()):
             known = image_migrations().get(app)
             if known and name != known and name[:4] >= known[:4]:
-                raise Refusal(
-                    f"the database's schema is newer than this image (it has {app}.{name}; the image ends at {known}). "
-                    "AWX cannot be downgraded. Set image_version back to the newer version, or restore a backup "
-                    "from before the upgrade."
-                )
+                return f"it has {app}.{name}; the image ends at {known}"
+        return None
+
+
+    def refuse_newer_schema(connection: Connection) -> None:
+        if ahead := newer_than_image(applied_migrations(connection)):
+            raise Refusal(
+                f"the database's schema is newer than this image ({ahead}). AWX cannot be downgraded. "
+                "Set image_version back to the newer version, or restore a backup from before the upgrade."
+            )
 
 
     def _fingerprint() -> str:
@@ -1592,9 +2442,11 @@ data:
   secret_values.py: |
     """New values for a stack's Secrets."""
 
+    from __future__ import annotations
+
     import secrets
     import string
-    from datetime import UTC, datetime, timedelta
+    from datetime import datetime, timedelta, timezone
 
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
@@ -1617,7 +2469,7 @@ data:
 
     def start_certificate(common_name: str, key: rsa.RSAPrivateKey, issuer: x509.Name | None) -> x509.CertificateBuilder:
         subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, common_name[:64])])
-        now = datetime.now(UTC)
+        now = datetime.now(timezone.utc)
         return (
             x509.CertificateBuilder()
             .subject_name(subject)
@@ -1654,17 +2506,32 @@ data:
   setup.py: |
     """Brings the database up to date for this image, in one Django process. Safe to repeat, overlap and kill."""
 
+    from __future__ import annotations
+
+    import functools
     import gc
     import importlib
+    import time
+    from collections.abc import Callable
     from contextlib import suppress
+    from typing import TYPE_CHECKING
 
-    from . import key_guard, ledger
-    from .database import Connection, connect, has_table, scalar, take_setup_lock
+    from . import hold, key_guard, ledger, roster
+    from .ascender import take_over_from_awx
+    from .container_groups import register_container_groups
+    from .database import SETUP_LOCK, Connection, connect, has_table, scalar, take_setup_lock
+    from .given import access, read_options
     from .mesh_nodes import register_mesh_nodes
     from .mounted import read_secret, read_secret_key
-    from .schema import is_set_up, record_set_up, refuse_newer_schema
+    from .schema import is_set_up, needs_migration, record_set_up, refuse_newer_schema
     from .setup_guards import await_backup, lift_abandoned_fence, refuse_empty_beside_another
-    from .waiting import config, log, until_done
+    from .task_nodes import stop_giving_jobs
+    from .waiting import Refusal, Waiting, log, until_done
+
+    if TYPE_CHECKING:
+        from .options.awx import Setup
+
+    config: Callable[[], Setup] = read_options
 
 
     def _start_django() -> None:
@@ -1705,7 +2572,7 @@ data:
         from django.core.management import call_command
 
         options = {}
-        if "registry" in config()["secrets"]:
+        if "registry" in access()["secrets"]:
             registry = {key: value.decode() for key, value in read_secret("registry").items()}
             options = {
                 "registry_url": registry["url"].strip(),
@@ -1723,7 +2590,10 @@ data:
 
         if not is_set_up(connection):
             record_set_up(connection, False)
+        outdated = hold.outgoing_nodes(connection) if needs_migration(connection) else []
         _migrate(connection)
+        if outdated:
+            stop_giving_jobs(connection, outdated)
         with transaction.atomic():
             _create_admin()
             _register_execution_environments()
@@ -1735,8 +2605,23 @@ data:
         record_set_up(connection, True)
 
 
+    @functools.cache
+    def _end_of_hold() -> float:
+        """Counted from the first call, so that a lost connection does not start the time again."""
+        return time.monotonic() + config()["hold_seconds"]
+
+
+    def _leave_if_reverted() -> None:
+        wanted = True
+        with suppress(Waiting):  # An API server that does not answer is no reason to let jobs start.
+            wanted = roster.is_wanted()
+        if not wanted:
+            raise Waiting("the upgrade was taken back, so jobs can start again.")
+
+
     def attempt() -> None:
-        for role in config()["secrets"]:
+        roster.await_wanted()
+        for role in access()["secrets"]:
             read_secret(role)
         with connect() as connection:
             take_setup_lock(connection)
@@ -1745,11 +2630,22 @@ data:
             refuse_newer_schema(connection)
             key_guard.refuse_wrong_key(connection, read_secret_key())
             await_backup(connection)
+            holding = config()["hold_seconds"] and hold.outgoing_nodes(connection)
+            if holding:
+                hold.await_jobs(connection, _end_of_hold(), _leave_if_reverted)
+            take_over_from_awx(connection)
+            migrates = needs_migration(connection)
             try:
                 _set_up(connection)
+            except Refusal:
+                raise
             except Exception as error:
                 # Django has read its settings for good by now, so only a new process can try again.
                 raise RuntimeError("Setup failed, and will start over.") from error
+            register_container_groups(connection, config()["container_groups"], config()["provided"])
+            if holding and not migrates:
+                connection.execute("SELECT pg_advisory_unlock(%s)", (SETUP_LOCK,))
+                hold.hand_over(connection, time.monotonic() + config()["hold_seconds"], _leave_if_reverted)
         log("AWX is set up.")
 
 
@@ -1758,13 +2654,23 @@ data:
   setup_guards.py: |
     """What must hold before the setup Job, which has the setup lock, may change the database."""
 
+    from __future__ import annotations
+
     import json
     import re
+    from collections.abc import Callable
+    from typing import TYPE_CHECKING
 
     from . import kube, ledger
     from .database import Connection, read_state
+    from .given import read_options
     from .schema import READY_FOR, has_schema, image_migrations, needs_migration
-    from .waiting import Refusal, Waiting, config, log
+    from .waiting import Refusal, Waiting, log
+
+    if TYPE_CHECKING:
+        from .options.awx import Setup
+
+    config: Callable[[], Setup] = read_options
 
 
     def lift_abandoned_fence(connection: Connection) -> None:
@@ -1818,17 +2724,249 @@ data:
     def await_backup(connection: Connection) -> None:
         if config()["backup_first"] and lacks_backup(connection):
             raise Waiting(f"the migration is held until the Job {config()['name']}-premigration has taken a backup.")
+  sidecars.py: |
+    """Asks the task pod's other containers, through their sockets. Their client libraries are slow to import."""
+
+    from __future__ import annotations
+
+    import json
+    import socket
+    from typing import Any
+
+    RECEPTOR = "/var/run/receptor/receptor.sock"
+    REDIS = "/var/run/redis/redis.sock"
+
+
+    def _ask(path: str, command: str, *, greets: bool = False) -> str:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(5)
+            connection.connect(path)
+            with connection.makefile() as answers:
+                if greets:
+                    answers.readline()
+                connection.sendall(f"{command}\n".encode())
+                return answers.readline()
+
+
+    def work_units() -> dict[str, Any]:
+        """What receptor runs for this node. Raises OSError or ValueError if it does not answer."""
+        return json.loads(_ask(RECEPTOR, "work list", greets=True)) or {}
+
+
+    def cancel(unit: str) -> str:
+        """Receptor deletes the unit's job pod, or stops its process. Returns its answer."""
+        # After `work cancel` the unit's output stream stays open, and AWX goes on showing the job as running.
+        return _ask(RECEPTOR, f"work release {unit}", greets=True).strip()
+
+
+    def has_unsaved_output() -> bool:
+        """Whether events of a job still wait in the pod's cache, on their way to the database."""
+        return _ask(REDIS, "LLEN callback_tasks").strip() != ":0"
+  stores.py: |
+    """Opens the place where backups are."""
+
+    from __future__ import annotations
+
+    from pathlib import Path
+    from typing import TYPE_CHECKING
+
+    from .archive import Store
+    from .claim_store import ClaimStore
+    from .restic_store import ResticStore
+
+    if TYPE_CHECKING:
+        from .options.data import Place
+
+
+    def open_store(place: Place) -> Store:
+        return ResticStore(place["s3"]) if "s3" in place else ClaimStore(Path(place["folder"]))
+
+
+    def restore_fields(place: Place, backup: str) -> str:
+        """The lines by which an AWXRestore names this backup."""
+        if "s3" in place:
+            return f'gitops: {{snapshot: "{backup}"}}\n'
+        return f"backup_pvc: {place['claim']}\nbackup_dir: /backups/{backup}\n"
+  task_nodes.py: |
+    """AWX's task nodes and their jobs, in plain SQL.
+
+    Django takes seconds to start, and cannot read the tables of an AWX that is older than its image.
+    """
+
+    from __future__ import annotations
+
+    from .database import Connection, scalar
+
+    # AWX starts jobs only while it has this advisory lock: the CRC-32 of "task_manager_lock", as a signed number.
+    SCHEDULER_LOCK = 1226251610
+    # Nodes report every minute, and must still count after the longest database outage that AWX rides out.
+    _LIVE_NODES = """
+        SELECT hostname, version FROM main_instance
+        WHERE node_type = 'control' AND node_state = 'ready' AND last_seen > now() - interval '4 minutes'
+    """
+    # A job that has just ended still has notifications to send.
+    _BUSY = """
+        SELECT id FROM main_unifiedjob
+        WHERE (status IN ('waiting', 'running') OR finished > now() - interval '5 seconds') AND controller_node = ANY(%s)
+        ORDER BY id
+    """
+    _LEAVE_GROUPS = """
+        WITH leaving AS (UPDATE main_instance SET managed_by_policy = false WHERE hostname = ANY(%s) RETURNING id)
+        DELETE FROM main_instancegroup_instances WHERE instance_id IN (SELECT id FROM leaving)
+    """
+    _TAKES_JOBS = """
+        SELECT true FROM main_instance node JOIN main_instancegroup_instances ON instance_id = node.id
+        WHERE hostname = %s AND node_state = 'ready' AND enabled AND capacity > 0
+    """
+
+
+    def live_nodes(connection: Connection) -> dict[str, str]:
+        """The version of each task node that is at work."""
+        # The newest of the columns that we read. An empty or half-migrated database lacks it, and has no nodes.
+        known = "SELECT true FROM pg_attribute WHERE attrelid = to_regclass('main_instance') AND attname = 'node_state'"
+        return {row[0]: row[1] for row in connection.execute(_LIVE_NODES)} if scalar(connection, known) else {}
+
+
+    def jobs_on(connection: Connection, nodes: list[str]) -> list[int]:
+        return [row[0] for row in connection.execute(_BUSY, (nodes,))]
+
+
+    def describe(jobs: list[int]) -> str:
+        return f"job{'s' if len(jobs) > 1 else ''} {', '.join(map(str, jobs))}"
+
+
+    def takes_jobs(connection: Connection, node: str) -> bool:
+        return bool(scalar(connection, _TAKES_JOBS, node))
+
+
+    def stop_giving_jobs(connection: Connection, nodes: list[str]) -> None:
+        """The nodes stay enabled, since AWX answers a launch with an error while it has no enabled node."""
+        connection.execute(_LEAVE_GROUPS, (nodes,))
+
+
+    def pause_scheduler(connection: Connection) -> None:
+        """Wait for a round of scheduling to end. No other begins until this connection ends, however it ends."""
+        connection.execute("SELECT pg_advisory_lock_shared(%s)", (SCHEDULER_LOCK,))
+  tidy.py: |
+    """Deletes the Jobs that have left the stack, and the records of the AWXBackups that have.
+
+    kubectl does not prune. A Job that it leaves may hold a claim while it waits, and one that is complete does not run
+    again when a revert brings it back.
+    """
+
+    from __future__ import annotations
+
+    import os
+    import re
+    import time
+    from collections.abc import Callable
+    from http import HTTPStatus
+    from typing import TYPE_CHECKING, Any
+
+    import kubernetes
+
+    from . import kube
+    from .given import read_options
+    from .waiting import Waiting, log, until_done
+
+    if TYPE_CHECKING:
+        from .options.data import Tidy
+
+    config: Callable[[], Tidy] = read_options
+    STARTED = time.monotonic()
+    # After this long, a roster without this Job is taken to be newer than the Job, not older.
+    ROSTER_DELAY_SECONDS = 30
+
+
+    def _is_synthesized(job: Any) -> bool:
+        """Not a run of the CronJob, and not a Job of the user's."""
+        is_hashed = re.search("-[0-9a-f]{10}$", job.metadata.name) and not job.metadata.owner_references
+        return bool(is_hashed) and "awx-gitops/role" in job.spec.template.metadata.labels
+
+
+    def _forget_backups(config_maps: dict[str, dict[str, str]]) -> None:
+        """So that one that comes back is taken again. The backups themselves stay."""
+        options, delete = config(), kube.core().delete_namespaced_config_map
+        for name, data in config_maps.items():
+            if name.startswith(options["record_prefix"]) and "result" in data and name not in options["records"]:
+                kube.call(f"deleting the ConfigMap {name}", delete, HTTPStatus.NOT_FOUND, name=name)
+                log(f"Deleted the ConfigMap {name}, whose AWXBackup has left the stack. It said:\n{data['result']}")
+
+
+    def attempt() -> None:
+        api, own = kubernetes.client.BatchV1Api(kube.client()), os.environ["AWX_GITOPS_JOB"]
+        ours, roster = config()["ours"], os.environ["AWX_GITOPS_ROSTER"]
+        # Before the roster is read, so that a Job that is applied meanwhile is not taken for an old one.
+        jobs = kube.call("listing Jobs", api.list_namespaced_job, label_selector=ours).items
+        listed = kube.call("listing ConfigMaps", kube.core().list_namespaced_config_map, label_selector=ours).items
+        config_maps = {found.metadata.name: found.data or {} for found in listed}
+        if roster not in config_maps:
+            raise Waiting(f"the ConfigMap {roster} does not exist.")
+        wanted = config_maps[roster].keys()
+        if own in wanted:
+            _forget_backups(config_maps)
+        elif time.monotonic() - STARTED < ROSTER_DELAY_SECONDS:
+            raise Waiting("this Job is not in the stack that was last applied.")
+        gone = {job.metadata.name for job in jobs if _is_synthesized(job)} - wanted
+        for name in sorted(gone, key=lambda name: (name == own, name)):
+            delete = api.delete_namespaced_job
+            kube.call(f"deleting the Job {name}", delete, HTTPStatus.NOT_FOUND, name=name, propagation_policy="Background")
+            log(f"Deleted the Job {name}, which has left the stack.")
+
+
+    if __name__ == "__main__":
+        until_done(attempt)
+  upgrade_guard.py: |
+    """Keeps AWX off an upgrade's copy that a rollback has made stale. postgres-start.sh sets the two settings used here."""
+
+    from typing import Any
+
+    import psycopg
+
+    from .database import Connection, connection_options, read_state, scalar
+    from .waiting import Refusal, Waiting
+
+    # In the copy: the old server's freeze during which it was made.
+    COPIED_DURING = "copied-during-freeze"
+
+
+    def freeze_of(old_server: Connection) -> str:
+        """Names the present stretch of time in which the old server is read-only. Empty while it takes writes."""
+        return scalar(old_server, "SELECT current_setting('awx_gitops.freeze', true)") or ""
+
+
+    def old_server_options(options: dict[str, Any], host: str) -> dict[str, Any]:
+        return {key: value for key, value in options.items() if key != "target_session_attrs"} | {"host": host}
+
+
+    def refuse_stale_copy(connection: Connection, secret: dict[str, bytes]) -> None:
+        """For a database that is set up. Does nothing unless it is the new server of a declared upgrade."""
+        host = scalar(connection, "SELECT current_setting('awx_gitops.old_server', true)")
+        copied_during = read_state(connection, COPIED_DURING) if host else None
+        if not copied_during:
+            return
+        try:
+            with psycopg.connect(**old_server_options(connection_options(secret), host), connect_timeout=5) as old_server:
+                freeze = freeze_of(old_server)
+        except psycopg.OperationalError:
+            raise Waiting(
+                f"the old server {host} does not answer, so nothing says that the upgrade's copy is current. If the "
+                "upgrade is finished, remove gitops.database.upgrade_from."
+            ) from None
+        if freeze != copied_during:
+            raise Refusal(
+                f"the upgrade was taken back after it had copied {host}, so the copy may be stale. The upgrade Job's log "
+                "says what to do. If that Job is complete, delete it and apply again."
+            )
   waiting.py: |
     """Nothing orders the stack's pods, so each one waits for what it needs and says what that is."""
 
-    import json
-    import os
     import sys
     import time
     from collections.abc import Callable
     from contextlib import suppress
     from pathlib import Path
-    from typing import Any, TypeVar
+    from typing import TypeVar
 
     T = TypeVar("T")
     REPORTED_REFUSAL = Path("/var/run/awx-gitops/refusal")
@@ -1846,10 +2984,6 @@ data:
 
     def log(message: str) -> None:
         print(message, flush=True)
-
-
-    def config() -> Any:
-        return json.loads(os.environ["AWX_GITOPS_CONFIG"])
 
 
     def _show_in_describe(message: str) -> None:
@@ -1879,11 +3013,26 @@ data:
                 if refused:
                     _show_in_describe(message)
                 time.sleep(pause * 3 if refused else pause)
-  revision-7b61b53304: ''
-  revision-4620837e45: ''
-  revision-229f81d6b6: ''
-  revision-c1037cbdbb: ''
+  revision-543c90f45f: ''
+  revision-7fbf37ce1a: ''
+  revision-64996f6d8f: ''
+  revision-b7900cb4e3: ''
   revision-aaf3fa770a: ''
-  revision-a5adc353ca: ''
-  revision-33e8044e32: ''
-  revision-f18f19dd44: ''
+  revision-eb3203ce26: ''
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  annotations:
+    awx-gitops/uses: secret/awx-admin-password secret/awx-auditor secret/awx-backup-bucket secret/awx-broadcast-websocket secret/awx-postgres-configuration secret/awx-receptor-ca secret/awx-receptor-work-signing secret/awx-secret-key secret/registry
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-jobs
+  namespace: awx
+data:
+  awx-setup-e80d2b0897: ''
+  awx-premigration-3d85e31542: ''
+  awx-tidy-7b924dbc54: ''

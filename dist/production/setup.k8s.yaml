@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-setup
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-setup-204e8534ba
+  name: awx-setup-e80d2b0897
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -48,7 +48,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"secrets": {"admin": {"created": false, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}}'
+          value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "secrets": {"admin": {"created": false, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -84,11 +84,17 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "admin": {"email": "test@example.com", "user": "admin"}, "backup_first": true, "claim": "postgres-15-awx-postgres-15-0", "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "mesh": {}, "name": "awx", "preload": false, "secrets": {"admin": {"created": false, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}, "upgrade_from": null}'
+          value: '{"accept_new_secret_key": false, "admin": {"email": "test@example.com", "user": "admin"}, "backup_first": true, "claim": "postgres-15-awx-postgres-15-0", "container_groups": {}, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "hold_seconds": 3600, "mesh": {}, "name": "awx", "preload": false, "provided": [], "secrets": {"admin": {"created": false, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}, "upgrade_from": null}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: AWX_GITOPS_ROSTER
+          value: awx-jobs
+        - name: AWX_GITOPS_JOB
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
         resources:
           requests:
             cpu: 500m
@@ -143,11 +149,13 @@ spec:
           items:
           - key: await_secrets.py
             path: await_secrets.py
+          - key: given.py
+            path: given.py
           - key: kube.py
             path: kube.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-4620837e45
+          - key: revision-7fbf37ce1a
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}
@@ -155,8 +163,16 @@ spec:
         configMap:
           name: awx-programs
           items:
+          - key: ascender.py
+            path: ascender.py
+          - key: container_groups.py
+            path: container_groups.py
           - key: database.py
             path: database.py
+          - key: given.py
+            path: given.py
+          - key: hold.py
+            path: hold.py
           - key: key_guard.py
             path: key_guard.py
           - key: kube.py
@@ -167,15 +183,21 @@ spec:
             path: mesh_nodes.py
           - key: mounted.py
             path: mounted.py
+          - key: object_roles.py
+            path: object_roles.py
+          - key: roster.py
+            path: roster.py
           - key: schema.py
             path: schema.py
           - key: setup.py
             path: setup.py
           - key: setup_guards.py
             path: setup_guards.py
+          - key: task_nodes.py
+            path: task_nodes.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-229f81d6b6
+          - key: revision-64996f6d8f
             path: .revision
       - name: awx-gitops-database
         secret:
@@ -223,7 +245,7 @@ spec:
           items:
           - key: task_settings
             path: settings.py
-          - key: revision-c310c31553
+          - key: revision-c4a8d46236
             path: .revision
       - name: awx-application-credentials
         configMap:
@@ -268,6 +290,14 @@ rules:
   - awx-broadcast-websocket
   - awx-postgres-configuration
   - awx-secret-key
+  verbs:
+  - get
+- apiGroups:
+  - ''
+  resources:
+  - configmaps
+  resourceNames:
+  - awx-jobs
   verbs:
   - get
 - apiGroups:

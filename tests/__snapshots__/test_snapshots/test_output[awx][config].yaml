@@ -20,6 +20,21 @@ data:
         import ldap
         from django_auth_ldap.config import *
 
+    # Ascender's Lua scripts call `server`, which Redis knows only as `redis`. Valkey knows both names.
+    with contextlib.suppress(ImportError):
+        from valkey.commands.core import ScriptCommands as _ScriptCommands
+
+        def _eval_on_either(self, script, *arguments):
+            return self.execute_command("EVAL", "local server = redis\n" + script, *arguments)
+
+        _ScriptCommands.eval = _eval_on_either
+
+
+    def _from_secret(path):
+        with open(path, "rb") as file:
+            return file.read().decode()
+
+
     with open("/etc/tower/secrets/secret-key/SECRET_KEY", "rb") as _file:
         SECRET_KEY = _file.read().strip()
 
@@ -38,8 +53,9 @@ data:
     PROJECTS_ROOT = '/var/lib/awx/projects'
     JOBOUTPUT_ROOT = '/var/lib/awx/job_status'
     EMAIL_SUBJECT_PREFIX = '[AWX] '
+    AWX_RUNNER_KEEPALIVE_SECONDS = 30
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 120
     RECEPTOR_LOG_LEVEL = 'info'
-    DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = '{"metadata": {"labels": {"awx-gitops/instance": "awx", "awx-gitops/role": "job"}}, "spec": {"containers": [{"name": "worker", "resources": {"requests": {"cpu": "250m", "memory": "100Mi"}}, "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}], "securityContext": {"runAsGroup": 0, "runAsNonRoot": true, "runAsUser": 1000, "seccompProfile": {"type": "RuntimeDefault"}}}}'
     STATIC_URL = '/static/'
     CSRF_COOKIE_SECURE = False
     SESSION_COOKIE_SECURE = False
@@ -53,6 +69,21 @@ data:
         import ldap
         from django_auth_ldap.config import *
 
+    # Ascender's Lua scripts call `server`, which Redis knows only as `redis`. Valkey knows both names.
+    with contextlib.suppress(ImportError):
+        from valkey.commands.core import ScriptCommands as _ScriptCommands
+
+        def _eval_on_either(self, script, *arguments):
+            return self.execute_command("EVAL", "local server = redis\n" + script, *arguments)
+
+        _ScriptCommands.eval = _eval_on_either
+
+
+    def _from_secret(path):
+        with open(path, "rb") as file:
+            return file.read().decode()
+
+
     with open("/etc/tower/secrets/secret-key/SECRET_KEY", "rb") as _file:
         SECRET_KEY = _file.read().strip()
 
@@ -71,6 +102,8 @@ data:
     PROJECTS_ROOT = '/var/lib/awx/projects'
     JOBOUTPUT_ROOT = '/var/lib/awx/job_status'
     EMAIL_SUBJECT_PREFIX = '[AWX] '
+    AWX_RUNNER_KEEPALIVE_SECONDS = 30
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 120
     RECEPTOR_LOG_LEVEL = 'info'
     DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = '{"metadata": {"labels": {"awx-gitops/instance": "awx", "awx-gitops/role": "job"}}, "spec": {"containers": [{"name": "worker", "resources": {"requests": {"cpu": "250m", "memory": "100Mi"}}, "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}], "securityContext": {"runAsGroup": 0, "runAsNonRoot": true, "runAsUser": 1000, "seccompProfile": {"type": "RuntimeDefault"}}}}'
   credentials.py: |
@@ -127,11 +160,18 @@ data:
     http {
         include /etc/nginx/mime.types;
         default_type application/octet-stream;
-        access_log /dev/stdout combined;
+        log_format forwarded '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent '
+                             '"$http_referer" "$http_user_agent" "$http_x_forwarded_for"';
+        access_log /dev/stdout forwarded;
         server_tokens off;
         sendfile on;
         absolute_redirect off;
         client_max_body_size 5m;
+
+        # Single sign-on brings long headers, in both directions.
+        large_client_header_buffers 4 32k;
+        uwsgi_buffer_size 32k;
+        uwsgi_buffers 8 32k;
 
         # Under /tmp, so that the root filesystem can be read-only.
         client_body_temp_path /tmp/nginx-body;
@@ -159,7 +199,18 @@ data:
             add_header X-Frame-Options DENY;
             add_header X-Content-Type-Options nosniff;
 
+            # The newer UI has routes such as /jobs/1, which Django does not know. An image that also has the
+            # classic UI, whose scripts are in static/js, serves that one and needs no help.
+            set $ui_request "$request_method $uri";
+            if (!-f /var/lib/awx/public/static/awx/index_awx.html) {
+                set $ui_request "";
+            }
+            if (-d /var/lib/awx/public/static/js) {
+                set $ui_request "";
+            }
+
             uwsgi_read_timeout 120s;
+            uwsgi_intercept_errors on;
             include /etc/nginx/uwsgi_params;
             uwsgi_param UWSGI_SCHEME $public_scheme;
             uwsgi_param HTTP_X_FORWARDED_PORT 443;
@@ -202,7 +253,6 @@ data:
             # Before migration AWX redirects this, and a probe takes a redirect for success.
             location = /api/v2/ping/ {
                 uwsgi_pass 127.0.0.1:8050;
-                uwsgi_intercept_errors on;
                 error_page 301 302 = @not_ready;
             }
 
@@ -210,8 +260,18 @@ data:
                 return 503;
             }
 
+            location @newer_ui {
+                root /var/lib/awx/public/static/awx;
+                rewrite ^(?:/assets)?(/[^/]+\.svg)$ $1 break;
+                rewrite ^ /index_awx.html break;
+                expires -1;
+            }
+
             location / {
                 uwsgi_pass 127.0.0.1:8050;
+                if ($ui_request ~ "^(GET|HEAD) /(?!api/)") {
+                    error_page 404 = @newer_ui;
+                }
                 include /etc/nginx/conf.d/*.conf;
                 # A location that adds headers inherits none.
                 add_header Strict-Transport-Security max-age=15768000;
@@ -271,11 +331,5 @@ data:
         allowruntimeauth: true
         allowruntimeparams: true
         allowruntimepod: true
-  revision-c275d455c6: ''
+  revision-f9caf12c3e: ''
   revision-f3e7047a96: ''
-  revision-3145d0a9a2: ''
-  revision-4c74b52efb: ''
-  revision-915b731a5d: ''
-  revision-72a52bf0c1: ''
-  revision-f9a3f1a2be: ''
-  revision-6322fc4937: ''

@@ -1,6 +1,9 @@
 # Written by awx-gitops. Edit the stack, not this file.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
+metadata:
+  annotations:
+    awx-gitops/cluster: staging
 resources:
 - config.k8s.yaml
 - secrets.k8s.yaml
@@ -9,4 +12,5 @@ resources:
 - web.k8s.yaml
 - task.k8s.yaml
 - service.k8s.yaml
+- tidy.k8s.yaml
 - programs.k8s.yaml

@@ -8,5 +8,6 @@ resources:
 - web.k8s.yaml
 - task.k8s.yaml
 - service.k8s.yaml
+- tidy.k8s.yaml
 - programs.k8s.yaml
 - extras.k8s.yaml

@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-secrets-01b957659a
+  name: awx-secrets-af2e5b1695
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -44,7 +44,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "create": ["secret-key", "admin", "websocket", "receptor-ca", "work-signing"], "database": {"managed": false, "overrides": {"host": "awx-db-rw", "port": "5432", "sslmode": "verify-full"}, "root_certificate": "/etc/tower/database-ca/ca.crt"}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "dbname", "password": "password", "username": "username"}, "name": "awx-db-app"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
+          value: '{"accept_new_secret_key": false, "create": ["secret-key", "admin", "websocket", "receptor-ca", "work-signing"], "database": {"managed": false, "overrides": {"host": "awx-db-rw", "port": "5432", "sslmode": "verify-full"}, "root_certificate": "/etc/tower/database-ca/ca.crt"}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "new_database": {}, "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "dbname", "password": "password", "username": "username"}, "name": "awx-db-app"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -76,6 +76,8 @@ spec:
             path: create_secrets.py
           - key: database.py
             path: database.py
+          - key: given.py
+            path: given.py
           - key: key_guard.py
             path: key_guard.py
           - key: kube.py
@@ -88,7 +90,7 @@ spec:
             path: secret_values.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-8e431876a4
+          - key: revision-45a3bff9a6
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}

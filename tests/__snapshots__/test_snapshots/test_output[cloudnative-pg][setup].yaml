@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-setup
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-setup-b9c844f278
+  name: awx-setup-f296040d9c
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -44,7 +44,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "dbname", "password": "password", "username": "username"}, "name": "awx-db-app"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}}'
+          value: '{"accept_new_secret_key": false, "database": {"managed": false, "overrides": {"host": "awx-db-rw", "port": "5432", "sslmode": "verify-full"}, "root_certificate": "/etc/tower/database-ca/ca.crt"}, "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "dbname", "password": "password", "username": "username"}, "name": "awx-db-app"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -64,6 +64,9 @@ spec:
           readOnly: true
         - name: awx-gitops-state
           mountPath: /var/run/awx-gitops
+        - name: awx-gitops-database-ca
+          mountPath: /etc/tower/database-ca
+          readOnly: true
       containers:
       - name: migration-job
         image: quay.io/ansible/awx:24.6.1
@@ -76,11 +79,17 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "admin": {"email": "test@example.com", "user": "admin"}, "backup_first": false, "claim": null, "database": {"managed": false, "overrides": {"host": "awx-db-rw", "port": "5432", "sslmode": "verify-full"}, "root_certificate": "/etc/tower/database-ca/ca.crt"}, "mesh": {}, "name": "awx", "preload": true, "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "dbname", "password": "password", "username": "username"}, "name": "awx-db-app"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}, "upgrade_from": null}'
+          value: '{"accept_new_secret_key": false, "admin": {"email": "test@example.com", "user": "admin"}, "backup_first": false, "claim": null, "container_groups": {}, "database": {"managed": false, "overrides": {"host": "awx-db-rw", "port": "5432", "sslmode": "verify-full"}, "root_certificate": "/etc/tower/database-ca/ca.crt"}, "hold_seconds": 3600, "mesh": {}, "name": "awx", "preload": true, "provided": [], "secrets": {"admin": {"created": true, "keys": {"password": "password"}, "name": "awx-admin-password"}, "database": {"created": false, "keys": {"database": "dbname", "password": "password", "username": "username"}, "name": "awx-db-app"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}}, "upgrade_from": null}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: AWX_GITOPS_ROSTER
+          value: awx-jobs
+        - name: AWX_GITOPS_JOB
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
         resources:
           requests:
             cpu: 100m
@@ -130,20 +139,36 @@ spec:
           items:
           - key: await_secrets.py
             path: await_secrets.py
+          - key: given.py
+            path: given.py
           - key: kube.py
             path: kube.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-4620837e45
+          - key: revision-7fbf37ce1a
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}
+      - name: awx-gitops-database-ca
+        secret:
+          secretName: awx-db-ca
+          items:
+          - key: ca.crt
+            path: ca.crt
       - name: awx-gitops-setup
         configMap:
           name: awx-programs
           items:
+          - key: ascender.py
+            path: ascender.py
+          - key: container_groups.py
+            path: container_groups.py
           - key: database.py
             path: database.py
+          - key: given.py
+            path: given.py
+          - key: hold.py
+            path: hold.py
           - key: key_guard.py
             path: key_guard.py
           - key: kube.py
@@ -154,15 +179,21 @@ spec:
             path: mesh_nodes.py
           - key: mounted.py
             path: mounted.py
+          - key: object_roles.py
+            path: object_roles.py
+          - key: roster.py
+            path: roster.py
           - key: schema.py
             path: schema.py
           - key: setup.py
             path: setup.py
           - key: setup_guards.py
             path: setup_guards.py
+          - key: task_nodes.py
+            path: task_nodes.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-229f81d6b6
+          - key: revision-64996f6d8f
             path: .revision
       - name: awx-gitops-database
         secret:
@@ -200,19 +231,13 @@ spec:
           - key: password
             path: password
           optional: true
-      - name: awx-gitops-database-ca
-        secret:
-          secretName: awx-db-ca
-          items:
-          - key: ca.crt
-            path: ca.crt
       - name: awx-settings
         configMap:
           name: awx-awx-configmap
           items:
           - key: task_settings
             path: settings.py
-          - key: revision-c275d455c6
+          - key: revision-f9caf12c3e
             path: .revision
       - name: awx-application-credentials
         configMap:
@@ -257,6 +282,14 @@ rules:
   - awx-broadcast-websocket
   - awx-db-app
   - awx-secret-key
+  verbs:
+  - get
+- apiGroups:
+  - ''
+  resources:
+  - configmaps
+  resourceNames:
+  - awx-jobs
   verbs:
   - get
 ---

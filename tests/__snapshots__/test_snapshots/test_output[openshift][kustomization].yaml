@@ -12,4 +12,5 @@ resources:
 - service.k8s.yaml
 - ingress.k8s.yaml
 - mesh.k8s.yaml
+- tidy.k8s.yaml
 - programs.k8s.yaml

@@ -23,6 +23,25 @@ spec:
         awx-gitops/instance: awx
         app.kubernetes.io/name: awx-mesh
         awx-gitops/role: mesh
+      annotations:
+        awx-programs.awx-gitops/given.py: …
+        awx-programs.awx-gitops/kube.py: …
+        awx-programs.awx-gitops/mounted.py: …
+        awx-programs.awx-gitops/receptor_identity.py: …
+        awx-programs.awx-gitops/secret_values.py: …
+        awx-programs.awx-gitops/waiting.py: …
+        awx-mesh-receptor-config.awx-gitops/receptor_conf: |
+          - node: {id: "awx-mesh"}
+          - log-level: info
+          - control-service: {service: control}
+          - tls-server:
+              name: tlsserver
+              clientcas: /etc/receptor/tls/ca/mesh-CA.crt
+              requireclientcert: true
+              cert: /etc/receptor/tls/receptor.crt
+              key: /etc/receptor/tls/receptor.key
+              mintls13: false
+          - ws-listener: {port: 27199, tls: tlsserver}
     spec:
       serviceAccountName: awx-mesh
       automountServiceAccountToken: true
@@ -42,7 +61,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"node": "awx-mesh", "route": true, "secrets": {"receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}}}'
+          value: '{"addresses": [], "hosts": [], "node": "awx-mesh", "route": true, "secrets": {"receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -99,21 +118,32 @@ spec:
           readOnly: true
       volumes:
       - name: awx-gitops-receptor-identity
-        configMap:
-          name: awx-programs
+        downwardAPI:
           items:
-          - key: kube.py
-            path: kube.py
-          - key: mounted.py
-            path: mounted.py
-          - key: receptor_identity.py
-            path: receptor_identity.py
-          - key: secret_values.py
-            path: secret_values.py
-          - key: waiting.py
-            path: waiting.py
-          - key: revision-33e8044e32
-            path: .revision
+          - path: given.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/given.py']
+          - path: kube.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/kube.py']
+          - path: mounted.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/mounted.py']
+          - path: receptor_identity.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/receptor_identity.py']
+          - path: secret_values.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/secret_values.py']
+          - path: waiting.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/waiting.py']
       - name: awx-gitops-state
         emptyDir: {}
       - name: awx-receptor-ca
@@ -128,13 +158,12 @@ spec:
       - name: awx-mesh-receptor-tls
         emptyDir: {}
       - name: awx-mesh-receptor-config
-        configMap:
-          name: awx-mesh-receptor-config
+        downwardAPI:
           items:
-          - key: receptor_conf
-            path: receptor.conf
-          - key: revision-fc24e03a49
-            path: .revision
+          - path: receptor.conf
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-mesh-receptor-config.awx-gitops/receptor_conf']
 ---
 apiVersion: v1
 kind: Service
@@ -179,7 +208,6 @@ data:
         key: /etc/receptor/tls/receptor.key
         mintls13: false
     - ws-listener: {port: 27199, tls: tlsserver}
-  revision-fc24e03a49: ''
 ---
 apiVersion: v1
 kind: ServiceAccount

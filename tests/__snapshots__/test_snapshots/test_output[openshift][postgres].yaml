@@ -51,6 +51,16 @@ spec:
         ports:
         - name: postgres-15
           containerPort: 5432
+        startupProbe:
+          exec:
+            command:
+            - pg_isready
+            - --quiet
+            - --host=127.0.0.1
+            - --username=postgres
+          timeoutSeconds: 5
+          periodSeconds: 2
+          failureThreshold: 1000000
         readinessProbe:
           exec:
             command:
@@ -58,9 +68,9 @@ spec:
             - --quiet
             - --host=127.0.0.1
             - --username=postgres
-          periodSeconds: 3
           timeoutSeconds: 5
-          failureThreshold: 10
+          periodSeconds: 10
+          failureThreshold: 3
         lifecycle:
           preStop:
             exec:
@@ -71,6 +81,8 @@ spec:
         env:
         - name: PGDATA
           value: /var/lib/pgsql/data/userdata
+        - name: AWX_GITOPS_MAX_CONNECTIONS
+          value: '500'
         resources:
           requests:
             cpu: 10m
@@ -103,9 +115,11 @@ spec:
             path: postgres-start.sh
           - key: postgres-password.sql
             path: postgres-password.sql
+          - key: postgres-room.sql
+            path: postgres-room.sql
           - key: postgres-password.sh
             path: postgres-password.sh
-          - key: revision-7b61b53304
+          - key: revision-543c90f45f
             path: .revision
       - name: awx-gitops-database
         secret:
@@ -160,3 +174,157 @@ spec:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
     app.kubernetes.io/part-of: awx
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-postgres-healer
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-postgres-healer
+  namespace: awx
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: awx-postgres-healer
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/component: awx
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/component: awx
+        awx-gitops/instance: awx
+        app.kubernetes.io/name: awx-postgres-healer
+        awx-gitops/role: maintenance
+      annotations:
+        awx-programs.awx-gitops/given.py: …
+        awx-programs.awx-gitops/heal_database.py: …
+        awx-programs.awx-gitops/kube.py: …
+        awx-programs.awx-gitops/waiting.py: …
+    spec:
+      serviceAccountName: awx-postgres-healer
+      automountServiceAccountToken: true
+      terminationGracePeriodSeconds: 1
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+      - name: healer
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        args:
+        - /var/lib/awx/venv/awx/bin/python
+        - -m
+        - runtime.heal_database
+        workingDir: /opt/awx-gitops
+        terminationMessagePolicy: FallbackToLogsOnError
+        env:
+        - name: AWX_GITOPS_CONFIG
+          value: '{"secrets": {}, "stateful_sets": ["awx-postgres-15"]}'
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        resources:
+          requests:
+            cpu: 5m
+            memory: 96Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - name: awx-gitops-heal-database
+          mountPath: /opt/awx-gitops/runtime
+          readOnly: true
+        - name: awx-gitops-state
+          mountPath: /var/run/awx-gitops
+      volumes:
+      - name: awx-gitops-heal-database
+        downwardAPI:
+          items:
+          - path: given.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/given.py']
+          - path: heal_database.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/heal_database.py']
+          - path: kube.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/kube.py']
+          - path: waiting.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/waiting.py']
+      - name: awx-gitops-state
+        emptyDir: {}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-postgres-healer
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-postgres-healer
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resources:
+  - statefulsets
+  resourceNames:
+  - awx-postgres-15
+  verbs:
+  - get
+- apiGroups:
+  - ''
+  resources:
+  - pods
+  resourceNames:
+  - awx-postgres-15-0
+  verbs:
+  - get
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-postgres-healer
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-healer
+subjects:
+- kind: ServiceAccount
+  name: awx-postgres-healer
+  namespace: awx

@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-secrets-5b6f655502
+  name: awx-secrets-1029a77be2
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -71,6 +71,8 @@ spec:
             path: create_secrets.py
           - key: database.py
             path: database.py
+          - key: given.py
+            path: given.py
           - key: key_guard.py
             path: key_guard.py
           - key: kube.py
@@ -83,7 +85,7 @@ spec:
             path: secret_values.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-8e431876a4
+          - key: revision-45a3bff9a6
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}

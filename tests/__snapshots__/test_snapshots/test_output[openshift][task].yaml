@@ -30,9 +30,150 @@ spec:
         app.kubernetes.io/version: '24.6.1'
       annotations:
         kubectl.kubernetes.io/default-container: awx-task
+        awx-gitops/drain-seconds: '3600'
+        awx-programs.awx-gitops/database.py: …
+        awx-programs.awx-gitops/gate.py: …
+        awx-programs.awx-gitops/given.py: …
+        awx-programs.awx-gitops/hold.py: …
+        awx-programs.awx-gitops/key_guard.py: …
+        awx-programs.awx-gitops/mounted.py: …
+        awx-programs.awx-gitops/schema.py: …
+        awx-programs.awx-gitops/task_nodes.py: …
+        awx-programs.awx-gitops/upgrade_guard.py: …
+        awx-programs.awx-gitops/waiting.py: …
+        awx-programs.awx-gitops/kube.py: …
+        awx-programs.awx-gitops/receptor_identity.py: …
+        awx-programs.awx-gitops/secret_values.py: …
+        awx-awx-configmap.awx-gitops/redis_conf: |
+          # Only the pod's own containers use it, and nothing in it is worth keeping.
+          port 0
+          unixsocket /var/run/redis/redis.sock
+          unixsocketperm 777
+          save ""
+        awx-programs.awx-gitops/drain.sh: …
+        awx-awx-configmap.awx-gitops/task_settings: |
+          import contextlib
+          import os
+          import socket
+
+          # For extra_settings, which may use these names. Not every build of AWX has LDAP.
+          with contextlib.suppress(ImportError):
+              import ldap
+              from django_auth_ldap.config import *
+
+          # Ascender's Lua scripts call `server`, which Redis knows only as `redis`. Valkey knows both names.
+          with contextlib.suppress(ImportError):
+              from valkey.commands.core import ScriptCommands as _ScriptCommands
+
+              def _eval_on_either(self, script, *arguments):
+                  return self.execute_command("EVAL", "local server = redis\n" + script, *arguments)
+
+              _ScriptCommands.eval = _eval_on_either
+
+
+          def _from_secret(path):
+              with open(path, "rb") as file:
+                  return file.read().decode()
+
+
+          with open("/etc/tower/secrets/secret-key/SECRET_KEY", "rb") as _file:
+              SECRET_KEY = _file.read().strip()
+
+          # AWX matches nodes by UUID first, so each task pod needs its own.
+          CLUSTER_HOST_ID = socket.gethostname()
+          SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
+
+          IS_K8S = True
+          AWX_AUTO_DEPROVISION_INSTANCES = True
+          ALLOWED_HOSTS = ['*']
+          USE_X_FORWARDED_PORT = True
+          INTERNAL_API_URL = 'http://127.0.0.1:8052'
+          BROADCAST_WEBSOCKET_PORT = 8052
+          BROADCAST_WEBSOCKET_PROTOCOL = 'http'
+          STATIC_ROOT = '/var/lib/awx/public/static'
+          PROJECTS_ROOT = '/var/lib/awx/projects'
+          JOBOUTPUT_ROOT = '/var/lib/awx/job_status'
+          EMAIL_SUBJECT_PREFIX = '[AWX] '
+          AWX_RUNNER_KEEPALIVE_SECONDS = 30
+          DISPATCHER_DB_DOWNTIME_TOLERANCE = 120
+          RECEPTOR_LOG_LEVEL = 'info'
+          DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = '{"metadata": {"labels": {"awx-gitops/instance": "awx", "awx-gitops/role": "job"}}, "spec": {"containers": [{"name": "worker", "resources": {"requests": {"cpu": "250m", "memory": "100Mi"}}, "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}], "securityContext": {"runAsNonRoot": true, "seccompProfile": {"type": "RuntimeDefault"}}}}'
+        awx-awx-configmap.awx-gitops/credentials.py: |
+          # The database and the websocket secret. Values are read from mounted files, and never written here.
+          def _secret(role, key, default=None):
+              try:
+                  with open(f"/etc/tower/secrets/{role}/{key}", "rb") as file:
+                      return file.read().decode()
+              except FileNotFoundError:
+                  if default is None:
+                      raise
+                  return default
+
+
+          def _database(key, default=None):
+              return {'host': 'awx-postgres-15'}.get(key) or _secret("database", key, default).strip() or default
+
+
+          DATABASES = {
+              "default": {
+                  "ENGINE": "awx.main.db.profiled_pg",
+                  "ATOMIC_REQUESTS": True,
+                  "HOST": _database("host"),
+                  "PORT": _database("port"),
+                  "NAME": _database("database"),
+                  "USER": _database("username"),
+                  "PASSWORD": _secret("database", "password"),
+                  "OPTIONS": {"sslmode": _database("sslmode", "prefer")},
+              }
+          }
+          LISTENER_DATABASES = {"default": {"OPTIONS": {'keepalives': 1, 'keepalives_count': 5, 'keepalives_idle': 5, 'keepalives_interval': 5}}}
+          if DATABASES["default"]["OPTIONS"]["sslmode"].startswith("verify-"):
+              DATABASES["default"]["OPTIONS"]["sslrootcert"] = '/etc/pki/tls/certs/ca-bundle.crt'
+          if _database("target_session_attrs", ""):
+              for _databases in (DATABASES, LISTENER_DATABASES):
+                  _databases["default"]["OPTIONS"]["target_session_attrs"] = _database("target_session_attrs")
+
+          BROADCAST_WEBSOCKET_SECRET = _secret("websocket", "secret")
+        awx-awx-configmap.awx-gitops/execution_environments.py: |
+          GLOBAL_JOB_EXECUTION_ENVIRONMENTS = [{'image': 'quay.io/ansible/awx-ee:latest', 'name': 'AWX EE (latest)'}, {'image': 'quay.io/ansible/awx-ee:24.6.1', 'name': 'AWX EE (24.6.1)'}]
+          CONTROL_PLANE_EXECUTION_ENVIRONMENT = 'quay.io/ansible/awx-ee:24.6.1'
+        awx-awx-configmap.awx-gitops/ldap.py: |
+          AUTH_LDAP_GLOBAL_OPTIONS = {}
+        awx-programs.awx-gitops/drain.py: …
+        awx-programs.awx-gitops/readiness.py: …
+        awx-programs.awx-gitops/sidecars.py: …
+        awx-awx-configmap.awx-gitops/receptor_conf: |
+          # Receptor's configuration until AWX's dispatcher, which adds the peers, first rewrites it.
+          - node:
+              firewallrules:
+                - {action: reject, tonode: "THIS_NODE", toservice: control}
+          - log-level: info
+          - local-only: null
+          - control-service: {service: control, filename: /var/run/receptor/receptor.sock, permissions: "0660"}
+          - tls-client:
+              name: tlsclient
+              rootcas: /etc/receptor/tls/ca/mesh-CA.crt
+              cert: /etc/receptor/tls/receptor.crt
+              key: /etc/receptor/tls/receptor.key
+              mintls13: false
+          - work-signing: {privatekey: /etc/receptor/work_private_key.pem, tokenexpiration: 1m}
+          - work-command: {worktype: local, command: ansible-runner, params: worker, allowruntimeparams: true}
+          - work-kubernetes:
+              worktype: kubernetes-incluster-auth
+              authmethod: incluster
+              allowruntimeauth: true
+              allowruntimeparams: true
+              allowruntimepod: true
+          - work-kubernetes:
+              worktype: kubernetes-runtime-auth
+              authmethod: runtime
+              allowruntimeauth: true
+              allowruntimeparams: true
+              allowruntimepod: true
     spec:
       serviceAccountName: awx
       automountServiceAccountToken: true
+      terminationGracePeriodSeconds: 3600
       securityContext:
         runAsNonRoot: true
         seccompProfile:
@@ -49,7 +190,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "copy": ["database", "secret-key", "websocket"], "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "secrets": {"database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
+          value: '{"accept_new_secret_key": false, "copy": ["database", "secret-key", "websocket"], "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "hold_seconds": 3600, "secrets": {"database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": true, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": true, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": true, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": true, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -86,6 +227,8 @@ spec:
           readOnly: true
         - name: awx-gitops-checked-secrets
           mountPath: /var/run/checked-secrets
+        - name: awx-redis-socket
+          mountPath: /var/run/valkey
       - name: init-receptor
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
@@ -129,6 +272,13 @@ spec:
         args:
         - redis-server
         - /etc/redis.conf
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /var/lib/pre-stop/scripts/drain.sh
+              - follow
         resources:
           requests:
             cpu: 50m
@@ -147,11 +297,38 @@ spec:
           mountPath: /var/run/redis
         - name: awx-redis-data
           mountPath: /data
+        - name: pre-stop-data
+          mountPath: /var/lib/pre-stop
+        - name: pre-stop-scripts
+          mountPath: /var/lib/pre-stop/scripts
+          readOnly: true
       - name: awx-task
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         args:
         - /usr/bin/launch_awx_task.sh
+        startupProbe:
+          exec:
+            command:
+            - /bin/sh
+            - -c
+            - cd /opt/awx-gitops && exec /var/lib/awx/venv/awx/bin/python -m runtime.readiness
+          periodSeconds: 5
+          timeoutSeconds: 20
+          failureThreshold: 1000000
+        lifecycle:
+          postStart:
+            exec:
+              command:
+              - /bin/sh
+              - /var/lib/pre-stop/scripts/drain.sh
+              - rejoin
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /var/lib/pre-stop/scripts/drain.sh
+              - lead
         env:
         - name: SUPERVISOR_CONFIG_PATH
           value: /etc/supervisord_task.conf
@@ -169,6 +346,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.uid
+        - name: AWX_GITOPS_CONFIG
+          value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "seconds": 3600, "secrets": {"database": {"created": true, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}}}'
         resources:
           requests:
             cpu: 100m
@@ -203,6 +382,8 @@ spec:
           readOnly: true
         - name: awx-redis-socket
           mountPath: /var/run/redis
+        - name: awx-redis-socket
+          mountPath: /var/run/valkey
         - name: rsyslog-socket
           mountPath: /var/run/awx-rsyslog
         - name: awx-receptor-config
@@ -215,6 +396,14 @@ spec:
           mountPath: /var/run/receptor
         - name: awx-projects
           mountPath: /var/lib/awx/projects
+        - name: pre-stop-data
+          mountPath: /var/lib/pre-stop
+        - name: pre-stop-scripts
+          mountPath: /var/lib/pre-stop/scripts
+          readOnly: true
+        - name: awx-gitops-drain
+          mountPath: /opt/awx-gitops/runtime
+          readOnly: true
       - name: awx-ee
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
@@ -222,6 +411,13 @@ spec:
         - /bin/sh
         - -c
         - cd /etc/receptor && if [ ! -s receptor.conf ]; then sed "s/THIS_NODE/$HOSTNAME/" receptor-default.conf > receptor.conf; fi && cd - >/dev/null && exec receptor --config /etc/receptor/receptor.conf
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /var/lib/pre-stop/scripts/drain.sh
+              - follow
         resources:
           requests:
             cpu: 100m
@@ -242,6 +438,11 @@ spec:
           mountPath: /var/run/receptor
         - name: awx-projects
           mountPath: /var/lib/awx/projects
+        - name: pre-stop-data
+          mountPath: /var/lib/pre-stop
+        - name: pre-stop-scripts
+          mountPath: /var/lib/pre-stop/scripts
+          readOnly: true
         - name: awx-default-receptor-config
           mountPath: /etc/receptor/receptor-default.conf
           subPath: receptor.conf
@@ -257,6 +458,13 @@ spec:
         imagePullPolicy: IfNotPresent
         args:
         - /usr/bin/launch_awx_rsyslog.sh
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /var/lib/pre-stop/scripts/drain.sh
+              - follow
         env:
         - name: SUPERVISOR_CONFIG_PATH
           value: /etc/supervisord_rsyslog.conf
@@ -294,27 +502,59 @@ spec:
           readOnly: true
         - name: awx-redis-socket
           mountPath: /var/run/redis
+        - name: awx-redis-socket
+          mountPath: /var/run/valkey
         - name: rsyslog-socket
           mountPath: /var/run/awx-rsyslog
+        - name: pre-stop-data
+          mountPath: /var/lib/pre-stop
+        - name: pre-stop-scripts
+          mountPath: /var/lib/pre-stop/scripts
+          readOnly: true
       volumes:
       - name: awx-gitops-gate
-        configMap:
-          name: awx-programs
+        downwardAPI:
           items:
-          - key: database.py
-            path: database.py
-          - key: gate.py
-            path: gate.py
-          - key: key_guard.py
-            path: key_guard.py
-          - key: mounted.py
-            path: mounted.py
-          - key: schema.py
-            path: schema.py
-          - key: waiting.py
-            path: waiting.py
-          - key: revision-a5adc353ca
-            path: .revision
+          - path: database.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/database.py']
+          - path: gate.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/gate.py']
+          - path: given.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/given.py']
+          - path: hold.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/hold.py']
+          - path: key_guard.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/key_guard.py']
+          - path: mounted.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/mounted.py']
+          - path: schema.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/schema.py']
+          - path: task_nodes.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/task_nodes.py']
+          - path: upgrade_guard.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/upgrade_guard.py']
+          - path: waiting.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/waiting.py']
       - name: awx-gitops-state
         emptyDir: {}
       - name: awx-gitops-database
@@ -371,56 +611,77 @@ spec:
       - name: awx-gitops-checked-secrets
         emptyDir:
           medium: Memory
+      - name: awx-redis-socket
+        emptyDir: {}
       - name: awx-gitops-receptor-identity
-        configMap:
-          name: awx-programs
+        downwardAPI:
           items:
-          - key: kube.py
-            path: kube.py
-          - key: mounted.py
-            path: mounted.py
-          - key: receptor_identity.py
-            path: receptor_identity.py
-          - key: secret_values.py
-            path: secret_values.py
-          - key: waiting.py
-            path: waiting.py
-          - key: revision-33e8044e32
-            path: .revision
+          - path: given.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/given.py']
+          - path: kube.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/kube.py']
+          - path: mounted.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/mounted.py']
+          - path: receptor_identity.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/receptor_identity.py']
+          - path: secret_values.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/secret_values.py']
+          - path: waiting.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/waiting.py']
       - name: awx-receptor-tls
         emptyDir: {}
       - name: awx-redis-config
-        configMap:
-          name: awx-awx-configmap
+        downwardAPI:
           items:
-          - key: redis_conf
-            path: redis.conf
-          - key: revision-3145d0a9a2
-            path: .revision
-      - name: awx-redis-socket
-        emptyDir: {}
+          - path: redis.conf
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/redis_conf']
       - name: awx-redis-data
         emptyDir: {}
+      - name: pre-stop-data
+        emptyDir: {}
+      - name: pre-stop-scripts
+        downwardAPI:
+          items:
+          - path: drain.sh
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/drain.sh']
       - name: awx-settings
-        configMap:
-          name: awx-awx-configmap
+        downwardAPI:
           items:
-          - key: task_settings
-            path: settings.py
-          - key: revision-59b9b80ca5
-            path: .revision
+          - path: settings.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/task_settings']
       - name: awx-application-credentials
-        configMap:
-          name: awx-awx-configmap
+        downwardAPI:
           items:
-          - key: credentials.py
-            path: credentials.py
-          - key: execution_environments.py
-            path: execution_environments.py
-          - key: ldap.py
-            path: ldap.py
-          - key: revision-915b731a5d
-            path: .revision
+          - path: credentials.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/credentials.py']
+          - path: execution_environments.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/execution_environments.py']
+          - path: ldap.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/ldap.py']
       - name: rsyslog-socket
         emptyDir: {}
       - name: awx-receptor-config
@@ -430,14 +691,48 @@ spec:
       - name: awx-projects
         persistentVolumeClaim:
           claimName: awx-projects-claim
-      - name: awx-default-receptor-config
-        configMap:
-          name: awx-awx-configmap
+      - name: awx-gitops-drain
+        downwardAPI:
           items:
-          - key: receptor_conf
-            path: receptor.conf
-          - key: revision-6322fc4937
-            path: .revision
+          - path: database.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/database.py']
+          - path: drain.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/drain.py']
+          - path: given.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/given.py']
+          - path: mounted.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/mounted.py']
+          - path: readiness.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/readiness.py']
+          - path: sidecars.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/sidecars.py']
+          - path: task_nodes.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/task_nodes.py']
+          - path: waiting.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/waiting.py']
+      - name: awx-default-receptor-config
+        downwardAPI:
+          items:
+          - path: receptor.conf
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/receptor_conf']
 ---
 apiVersion: v1
 kind: ServiceAccount

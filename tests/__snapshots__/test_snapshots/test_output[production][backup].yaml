@@ -84,11 +84,17 @@ spec:
             terminationMessagePolicy: FallbackToLogsOnError
             env:
             - name: AWX_GITOPS_CONFIG
-              value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "in_use": [], "keep": {"daily": 0, "last": 7, "monthly": 0, "weekly": 4}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "partition_hours": 3, "projects": false, "reason": "schedule", "s3": {"region": null, "repository": "s3:https://s3.example.com/awx-backups", "secret": "awx-backup-bucket"}, "saved": {"admin": "awx-admin-password", "database": "awx-postgres-configuration", "receptor-ca": "awx-receptor-ca", "secret-key": "awx-secret-key", "secret/registry": "registry", "websocket": "awx-broadcast-websocket", "work-signing": "awx-receptor-work-signing"}, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}}}'
+              value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "in_use": [], "keep": {"daily": 0, "last": 7, "monthly": 0, "weekly": 4}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "partition_hours": 3, "projects": false, "reason": "schedule", "s3": {"pod_identity": false, "region": null, "repository": "s3:https://s3.example.com/awx-backups", "secret": "awx-backup-bucket"}, "saved": {"admin": "awx-admin-password", "database": "awx-postgres-configuration", "receptor-ca": "awx-receptor-ca", "secret-key": "awx-secret-key", "secret/registry": "registry", "websocket": "awx-broadcast-websocket", "work-signing": "awx-receptor-work-signing"}, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}}}'
             - name: MY_POD_NAMESPACE
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.namespace
+            - name: AWX_GITOPS_ROSTER
+              value: awx-jobs
+            - name: AWX_GITOPS_JOB
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['job-name']
             resources:
               requests:
                 cpu: 100m
@@ -157,6 +163,8 @@ spec:
                 path: database.py
               - key: dumps.py
                 path: dumps.py
+              - key: given.py
+                path: given.py
               - key: key_guard.py
                 path: key_guard.py
               - key: kube.py
@@ -169,13 +177,19 @@ spec:
                 path: processes.py
               - key: restic_store.py
                 path: restic_store.py
+              - key: roster.py
+                path: roster.py
+              - key: saving.py
+                path: saving.py
               - key: schema.py
                 path: schema.py
               - key: setup_guards.py
                 path: setup_guards.py
+              - key: stores.py
+                path: stores.py
               - key: waiting.py
                 path: waiting.py
-              - key: revision-c1037cbdbb
+              - key: revision-b7900cb4e3
                 path: .revision
           - name: awx-gitops-state
             emptyDir: {}
@@ -202,7 +216,7 @@ metadata:
     app.kubernetes.io/name: awx-premigration
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-premigration-3fa99cceeb
+  name: awx-premigration-3d85e31542
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -264,11 +278,17 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "in_use": [], "keep": {"last": 7}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "partition_hours": 3, "projects": false, "reason": "migration", "s3": {"region": null, "repository": "s3:https://s3.example.com/awx-backups", "secret": "awx-backup-bucket"}, "saved": {"admin": "awx-admin-password", "database": "awx-postgres-configuration", "receptor-ca": "awx-receptor-ca", "secret-key": "awx-secret-key", "secret/registry": "registry", "websocket": "awx-broadcast-websocket", "work-signing": "awx-receptor-work-signing"}, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}}}'
+          value: '{"accept_new_secret_key": false, "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "in_use": [], "keep": {"last": 7}, "labels": {"app.kubernetes.io/component": "awx", "app.kubernetes.io/managed-by": "awx-operator", "app.kubernetes.io/part-of": "awx", "awx-gitops/instance": "awx", "awx-gitops/retain": "true"}, "name": "awx", "partition_hours": 3, "projects": false, "reason": "migration", "s3": {"pod_identity": false, "region": null, "repository": "s3:https://s3.example.com/awx-backups", "secret": "awx-backup-bucket"}, "saved": {"admin": "awx-admin-password", "database": "awx-postgres-configuration", "receptor-ca": "awx-receptor-ca", "secret-key": "awx-secret-key", "secret/registry": "registry", "websocket": "awx-broadcast-websocket", "work-signing": "awx-receptor-work-signing"}, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: AWX_GITOPS_ROSTER
+          value: awx-jobs
+        - name: AWX_GITOPS_JOB
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
         resources:
           requests:
             cpu: 100m
@@ -337,6 +357,8 @@ spec:
             path: database.py
           - key: dumps.py
             path: dumps.py
+          - key: given.py
+            path: given.py
           - key: key_guard.py
             path: key_guard.py
           - key: kube.py
@@ -349,13 +371,19 @@ spec:
             path: processes.py
           - key: restic_store.py
             path: restic_store.py
+          - key: roster.py
+            path: roster.py
+          - key: saving.py
+            path: saving.py
           - key: schema.py
             path: schema.py
           - key: setup_guards.py
             path: setup_guards.py
+          - key: stores.py
+            path: stores.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-c1037cbdbb
+          - key: revision-b7900cb4e3
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}
@@ -406,6 +434,14 @@ rules:
   - awx-receptor-work-signing
   - awx-secret-key
   - registry
+  verbs:
+  - get
+- apiGroups:
+  - ''
+  resources:
+  - configmaps
+  resourceNames:
+  - awx-jobs
   verbs:
   - get
 ---

@@ -1,6 +1,9 @@
 # Written by awx-gitops. Edit the stack, not this file.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
+metadata:
+  annotations:
+    awx-gitops/cluster: production
 resources:
 - config.k8s.yaml
 - postgres.k8s.yaml
@@ -12,6 +15,7 @@ resources:
 - ingress.k8s.yaml
 - network.k8s.yaml
 - monitoring.k8s.yaml
+- tidy.k8s.yaml
 - programs.k8s.yaml
 - secret-awx-admin-password.k8s.yaml
 - secret-awx-broadcast-websocket.k8s.yaml

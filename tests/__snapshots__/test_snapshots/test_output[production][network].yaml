@@ -51,10 +51,7 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-  - ports:
-    - port: 5432
-      protocol: TCP
-    to:
+  - to:
     - podSelector:
         matchLabels:
           awx-gitops/instance: awx
@@ -63,6 +60,9 @@ spec:
           operator: In
           values:
           - database
+    ports:
+    - port: 5432
+      protocol: TCP
   - to:
     - ipBlock:
         cidr: 0.0.0.0/0
@@ -98,10 +98,7 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-  - ports:
-    - port: 5432
-      protocol: TCP
-    to:
+  - to:
     - podSelector:
         matchLabels:
           awx-gitops/instance: awx
@@ -110,10 +107,17 @@ spec:
           operator: In
           values:
           - database
+    ports:
+    - port: 5432
+      protocol: TCP
   - ports:
     - port: 443
       protocol: TCP
     - port: 6443
+      protocol: TCP
+    - port: 8443
+      protocol: TCP
+    - port: 16443
       protocol: TCP
   - to:
     - podSelector:
@@ -162,10 +166,7 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-  - ports:
-    - port: 5432
-      protocol: TCP
-    to:
+  - to:
     - podSelector:
         matchLabels:
           awx-gitops/instance: awx
@@ -174,10 +175,17 @@ spec:
           operator: In
           values:
           - database
+    ports:
+    - port: 5432
+      protocol: TCP
   - ports:
     - port: 443
       protocol: TCP
     - port: 6443
+      protocol: TCP
+    - port: 8443
+      protocol: TCP
+    - port: 16443
       protocol: TCP
 ---
 apiVersion: networking.k8s.io/v1
@@ -208,10 +216,7 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-  - ports:
-    - port: 5432
-      protocol: TCP
-    to:
+  - to:
     - podSelector:
         matchLabels:
           awx-gitops/instance: awx
@@ -220,10 +225,17 @@ spec:
           operator: In
           values:
           - database
+    ports:
+    - port: 5432
+      protocol: TCP
   - ports:
     - port: 443
       protocol: TCP
     - port: 6443
+      protocol: TCP
+    - port: 8443
+      protocol: TCP
+    - port: 16443
       protocol: TCP
   - to:
     - ipBlock:

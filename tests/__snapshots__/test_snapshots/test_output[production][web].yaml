@@ -37,6 +37,264 @@ spec:
       annotations:
         kubectl.kubernetes.io/default-container: awx-web
         awx-gitops/given-inputs: e9d77ba46b
+        awx-programs.awx-gitops/database.py: …
+        awx-programs.awx-gitops/gate.py: …
+        awx-programs.awx-gitops/given.py: …
+        awx-programs.awx-gitops/hold.py: …
+        awx-programs.awx-gitops/key_guard.py: …
+        awx-programs.awx-gitops/mounted.py: …
+        awx-programs.awx-gitops/schema.py: …
+        awx-programs.awx-gitops/task_nodes.py: …
+        awx-programs.awx-gitops/upgrade_guard.py: …
+        awx-programs.awx-gitops/waiting.py: …
+        awx-awx-configmap.awx-gitops/redis_conf: |
+          # Only the pod's own containers use it, and nothing in it is worth keeping.
+          port 0
+          unixsocket /var/run/redis/redis.sock
+          unixsocketperm 777
+          save ""
+        awx-awx-configmap.awx-gitops/settings: |
+          import contextlib
+          import os
+          import socket
+
+          # For extra_settings, which may use these names. Not every build of AWX has LDAP.
+          with contextlib.suppress(ImportError):
+              import ldap
+              from django_auth_ldap.config import *
+
+          # Ascender's Lua scripts call `server`, which Redis knows only as `redis`. Valkey knows both names.
+          with contextlib.suppress(ImportError):
+              from valkey.commands.core import ScriptCommands as _ScriptCommands
+
+              def _eval_on_either(self, script, *arguments):
+                  return self.execute_command("EVAL", "local server = redis\n" + script, *arguments)
+
+              _ScriptCommands.eval = _eval_on_either
+
+
+          def _from_secret(path):
+              with open(path, "rb") as file:
+                  return file.read().decode()
+
+
+          with open("/etc/tower/secrets/secret-key/SECRET_KEY", "rb") as _file:
+              SECRET_KEY = _file.read().strip()
+
+          # AWX matches nodes by UUID first, so each task pod needs its own.
+          CLUSTER_HOST_ID = socket.gethostname()
+          SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
+
+          IS_K8S = True
+          AWX_AUTO_DEPROVISION_INSTANCES = True
+          ALLOWED_HOSTS = ['*']
+          USE_X_FORWARDED_PORT = True
+          INTERNAL_API_URL = 'http://127.0.0.1:8052'
+          BROADCAST_WEBSOCKET_PORT = 8052
+          BROADCAST_WEBSOCKET_PROTOCOL = 'http'
+          STATIC_ROOT = '/var/lib/awx/public/static'
+          PROJECTS_ROOT = '/var/lib/awx/projects'
+          JOBOUTPUT_ROOT = '/var/lib/awx/job_status'
+          EMAIL_SUBJECT_PREFIX = '[AWX] '
+          AWX_RUNNER_KEEPALIVE_SECONDS = 30
+          DISPATCHER_DB_DOWNTIME_TOLERANCE = 120
+          RECEPTOR_LOG_LEVEL = 'info'
+          SYSTEM_TASK_ABS_MEM = '4Gi'
+          STATIC_URL = '/static/'
+          CSRF_COOKIE_SECURE = True
+          SESSION_COOKIE_SECURE = True
+          CSRF_TRUSTED_ORIGINS = ['https://awx.example.com']
+        awx-awx-configmap.awx-gitops/credentials.py: |
+          # The database and the websocket secret. Values are read from mounted files, and never written here.
+          def _secret(role, key, default=None):
+              try:
+                  with open(f"/etc/tower/secrets/{role}/{key}", "rb") as file:
+                      return file.read().decode()
+              except FileNotFoundError:
+                  if default is None:
+                      raise
+                  return default
+
+
+          def _database(key, default=None):
+              return {'host': 'awx-postgres-15'}.get(key) or _secret("database", key, default).strip() or default
+
+
+          DATABASES = {
+              "default": {
+                  "ENGINE": "awx.main.db.profiled_pg",
+                  "ATOMIC_REQUESTS": True,
+                  "HOST": _database("host"),
+                  "PORT": _database("port"),
+                  "NAME": _database("database"),
+                  "USER": _database("username"),
+                  "PASSWORD": _secret("database", "password"),
+                  "OPTIONS": {"sslmode": _database("sslmode", "prefer")},
+              }
+          }
+          LISTENER_DATABASES = {"default": {"OPTIONS": {'keepalives': 1, 'keepalives_count': 5, 'keepalives_idle': 5, 'keepalives_interval': 5}}}
+          if DATABASES["default"]["OPTIONS"]["sslmode"].startswith("verify-"):
+              DATABASES["default"]["OPTIONS"]["sslrootcert"] = '/etc/pki/tls/certs/ca-bundle.crt'
+          if _database("target_session_attrs", ""):
+              for _databases in (DATABASES, LISTENER_DATABASES):
+                  _databases["default"]["OPTIONS"]["target_session_attrs"] = _database("target_session_attrs")
+
+          BROADCAST_WEBSOCKET_SECRET = _secret("websocket", "secret")
+        awx-awx-configmap.awx-gitops/execution_environments.py: |
+          GLOBAL_JOB_EXECUTION_ENVIRONMENTS = [{'image': 'registry.example.com/mirror/ansible/awx-ee:latest', 'name': 'AWX EE (latest)'}, {'image': 'registry.example.com/mirror/ansible/awx-ee:24.6.1', 'name': 'AWX EE (24.6.1)'}]
+          CONTROL_PLANE_EXECUTION_ENVIRONMENT = 'registry.example.com/mirror/ansible/awx-ee:24.6.1'
+        awx-awx-configmap.awx-gitops/ldap.py: |
+          AUTH_LDAP_GLOBAL_OPTIONS = {}
+        awx-awx-configmap.awx-gitops/nginx_conf: |
+          worker_processes 1;
+          worker_cpu_affinity auto;
+          pid /tmp/nginx.pid;
+          error_log stderr;
+
+          events {
+              worker_connections 1024;
+          }
+
+          http {
+              include /etc/nginx/mime.types;
+              default_type application/octet-stream;
+              log_format forwarded '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent '
+                                   '"$http_referer" "$http_user_agent" "$http_x_forwarded_for"';
+              access_log /dev/stdout forwarded;
+              server_tokens off;
+              sendfile on;
+              absolute_redirect off;
+              client_max_body_size 5m;
+
+              # Single sign-on brings long headers, in both directions.
+              large_client_header_buffers 4 32k;
+              uwsgi_buffer_size 32k;
+              uwsgi_buffers 8 32k;
+
+              # Under /tmp, so that the root filesystem can be read-only.
+              client_body_temp_path /tmp/nginx-body;
+              proxy_temp_path /tmp/nginx-proxy;
+              uwsgi_temp_path /tmp/nginx-uwsgi;
+              fastcgi_temp_path /tmp/nginx-fastcgi;
+              scgi_temp_path /tmp/nginx-scgi;
+
+              # Django refuses a login from an https origin unless it knows that TLS ended in front of us.
+              map $http_x_forwarded_proto $public_scheme {
+                  default $scheme;
+                  ~^https https;
+              }
+
+              map $http_upgrade $connection_header {
+                  default upgrade;
+                  "" close;
+              }
+
+              server {
+                  listen 8052 default_server;
+                  listen [::]:8052 default_server;
+
+                  add_header Strict-Transport-Security max-age=15768000;
+                  add_header X-Frame-Options DENY;
+                  add_header X-Content-Type-Options nosniff;
+
+                  # The newer UI has routes such as /jobs/1, which Django does not know. An image that also has the
+                  # classic UI, whose scripts are in static/js, serves that one and needs no help.
+                  set $ui_request "$request_method $uri";
+                  if (!-f /var/lib/awx/public/static/awx/index_awx.html) {
+                      set $ui_request "";
+                  }
+                  if (-d /var/lib/awx/public/static/js) {
+                      set $ui_request "";
+                  }
+
+                  uwsgi_read_timeout 120s;
+                  uwsgi_intercept_errors on;
+                  include /etc/nginx/uwsgi_params;
+                  uwsgi_param UWSGI_SCHEME $public_scheme;
+                  uwsgi_param HTTP_X_FORWARDED_PORT 443;
+
+                  proxy_http_version 1.1;
+                  proxy_buffering off;
+                  proxy_set_header Host $http_host;
+                  proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+                  proxy_set_header X-Forwarded-Proto $public_scheme;
+                  proxy_set_header Upgrade $http_upgrade;
+                  proxy_set_header Connection $connection_header;
+
+                  location = /nginx_status {
+                      allow 127.0.0.1;
+                      deny all;
+                      access_log off;
+                      stub_status;
+                  }
+
+                  location /static/ {
+                      alias /var/lib/awx/public/static/;
+                  }
+
+                  location /locales/ {
+                      alias /var/lib/awx/public/static/awx/locales/;
+                  }
+
+                  location = /favicon.ico {
+                      alias /var/lib/awx/public/static/media/favicon.ico;
+                  }
+
+                  location /websocket/ {
+                      proxy_pass http://127.0.0.1:8051/websocket/;
+                  }
+
+                  location /api/websocket/ {
+                      proxy_pass http://127.0.0.1:8051/api/websocket/;
+                  }
+
+                  # Before migration AWX redirects this, and a probe takes a redirect for success.
+                  location = /api/v2/ping/ {
+                      uwsgi_pass 127.0.0.1:8050;
+                      error_page 301 302 = @not_ready;
+                  }
+
+                  location @not_ready {
+                      return 503;
+                  }
+
+                  location @newer_ui {
+                      root /var/lib/awx/public/static/awx;
+                      rewrite ^(?:/assets)?(/[^/]+\.svg)$ $1 break;
+                      rewrite ^ /index_awx.html break;
+                      expires -1;
+                  }
+
+                  location / {
+                      uwsgi_pass 127.0.0.1:8050;
+                      if ($ui_request ~ "^(GET|HEAD) /(?!api/)") {
+                          error_page 404 = @newer_ui;
+                      }
+                      include /etc/nginx/conf.d/*.conf;
+                      # A location that adds headers inherits none.
+                      add_header Strict-Transport-Security max-age=15768000;
+                      add_header X-Frame-Options DENY;
+                      add_header X-Content-Type-Options nosniff;
+                      add_header Cache-Control "no-cache, no-store, must-revalidate";
+                  }
+              }
+          }
+        awx-awx-configmap.awx-gitops/uwsgi_conf: |
+          [uwsgi]
+          mount = /=awx.wsgi:application
+          manage-script-name = true
+          socket = 127.0.0.1:8050
+          listen = 128
+          # Single sign-on brings long headers.
+          buffer-size = 32768
+
+          master = true
+          master-fifo = /tmp/uwsgi-fifo
+          processes = 5
+          max-requests = 1000
+          lazy-apps = true
+          no-orphans = true
+          vacuum = true
     spec:
       serviceAccountName: awx
       automountServiceAccountToken: false
@@ -69,7 +327,7 @@ spec:
         terminationMessagePolicy: FallbackToLogsOnError
         env:
         - name: AWX_GITOPS_CONFIG
-          value: '{"accept_new_secret_key": false, "copy": ["database", "secret-key", "websocket"], "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": false, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": false, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
+          value: '{"accept_new_secret_key": false, "copy": ["database", "secret-key", "websocket"], "database": {"managed": true, "overrides": {"host": "awx-postgres-15"}, "root_certificate": "/etc/pki/tls/certs/ca-bundle.crt"}, "hold_seconds": 0, "secrets": {"database": {"created": false, "keys": {"database": "database", "host": "host", "password": "password", "port": "port", "username": "username"}, "name": "awx-postgres-configuration"}, "receptor-ca": {"created": false, "keys": {"tls.crt": "tls.crt", "tls.key": "tls.key"}, "name": "awx-receptor-ca"}, "secret-key": {"created": false, "keys": {"secret_key": "secret_key"}, "name": "awx-secret-key"}, "websocket": {"created": false, "keys": {"secret": "secret"}, "name": "awx-broadcast-websocket"}, "work-signing": {"created": false, "keys": {"work-private-key.pem": "work-private-key.pem", "work-public-key.pem": "work-public-key.pem"}, "name": "awx-receptor-work-signing"}}}'
         - name: MY_POD_NAMESPACE
           valueFrom:
             fieldRef:
@@ -110,6 +368,8 @@ spec:
           readOnly: true
         - name: awx-gitops-checked-secrets
           mountPath: /var/run/checked-secrets
+        - name: awx-redis-socket
+          mountPath: /var/run/valkey
       containers:
       - name: redis
         image: registry.example.com/mirror/library/redis:7
@@ -233,6 +493,8 @@ spec:
           readOnly: true
         - name: awx-redis-socket
           mountPath: /var/run/redis
+        - name: awx-redis-socket
+          mountPath: /var/run/valkey
         - name: rsyslog-socket
           mountPath: /var/run/awx-rsyslog
         - name: awx-nginx-conf
@@ -307,29 +569,56 @@ spec:
           readOnly: true
         - name: awx-redis-socket
           mountPath: /var/run/redis
+        - name: awx-redis-socket
+          mountPath: /var/run/valkey
         - name: rsyslog-socket
           mountPath: /var/run/awx-rsyslog
       volumes:
       - name: awx-gitops-scratch
         emptyDir: {}
       - name: awx-gitops-gate
-        configMap:
-          name: awx-programs
+        downwardAPI:
           items:
-          - key: database.py
-            path: database.py
-          - key: gate.py
-            path: gate.py
-          - key: key_guard.py
-            path: key_guard.py
-          - key: mounted.py
-            path: mounted.py
-          - key: schema.py
-            path: schema.py
-          - key: waiting.py
-            path: waiting.py
-          - key: revision-a5adc353ca
-            path: .revision
+          - path: database.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/database.py']
+          - path: gate.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/gate.py']
+          - path: given.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/given.py']
+          - path: hold.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/hold.py']
+          - path: key_guard.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/key_guard.py']
+          - path: mounted.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/mounted.py']
+          - path: schema.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/schema.py']
+          - path: task_nodes.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/task_nodes.py']
+          - path: upgrade_guard.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/upgrade_guard.py']
+          - path: waiting.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/waiting.py']
       - name: awx-gitops-state
         emptyDir: {}
       - name: awx-gitops-database
@@ -386,56 +675,55 @@ spec:
       - name: awx-gitops-checked-secrets
         emptyDir:
           medium: Memory
-      - name: awx-redis-config
-        configMap:
-          name: awx-awx-configmap
-          items:
-          - key: redis_conf
-            path: redis.conf
-          - key: revision-3145d0a9a2
-            path: .revision
       - name: awx-redis-socket
         emptyDir: {}
+      - name: awx-redis-config
+        downwardAPI:
+          items:
+          - path: redis.conf
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/redis_conf']
       - name: awx-redis-data
         emptyDir: {}
       - name: awx-settings
-        configMap:
-          name: awx-awx-configmap
+        downwardAPI:
           items:
-          - key: settings
-            path: settings.py
-          - key: revision-18972e54b3
-            path: .revision
+          - path: settings.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/settings']
       - name: awx-application-credentials
-        configMap:
-          name: awx-awx-configmap
+        downwardAPI:
           items:
-          - key: credentials.py
-            path: credentials.py
-          - key: execution_environments.py
-            path: execution_environments.py
-          - key: ldap.py
-            path: ldap.py
-          - key: revision-0e61497900
-            path: .revision
+          - path: credentials.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/credentials.py']
+          - path: execution_environments.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/execution_environments.py']
+          - path: ldap.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/ldap.py']
       - name: rsyslog-socket
         emptyDir: {}
       - name: awx-nginx-conf
-        configMap:
-          name: awx-awx-configmap
+        downwardAPI:
           items:
-          - key: nginx_conf
-            path: nginx.conf
-          - key: revision-72a52bf0c1
-            path: .revision
+          - path: nginx.conf
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/nginx_conf']
       - name: awx-uwsgi-config
-        configMap:
-          name: awx-awx-configmap
+        downwardAPI:
           items:
-          - key: uwsgi_conf
-            path: uwsgi.conf
-          - key: revision-f9a3f1a2be
-            path: .revision
+          - path: uwsgi.conf
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-awx-configmap.awx-gitops/uwsgi_conf']
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -1,0 +1,149 @@
+# Written by awx-gitops. Edit the stack, not this file.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-tidy
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-tidy-9b3bccead9
+  namespace: awx
+spec:
+  backoffLimit: 1000000
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/component: awx
+        awx-gitops/instance: awx
+        app.kubernetes.io/name: awx-tidy
+        awx-gitops/role: maintenance
+      annotations:
+        awx-gitops/follows: Job/awx-secrets,Job/awx-setup
+        awx-gitops/follows-revision: a35b2abf51
+    spec:
+      serviceAccountName: awx-tidy
+      automountServiceAccountToken: true
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 1000
+        runAsGroup: 0
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+      - name: tidy
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        args:
+        - /var/lib/awx/venv/awx/bin/python
+        - -m
+        - runtime.tidy
+        workingDir: /opt/awx-gitops
+        terminationMessagePolicy: FallbackToLogsOnError
+        env:
+        - name: AWX_GITOPS_CONFIG
+          value: '{"ours": "awx-gitops/instance=awx", "record_prefix": "awx-backed-up-", "records": [], "secrets": {}}'
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        - name: AWX_GITOPS_ROSTER
+          value: awx-jobs
+        - name: AWX_GITOPS_JOB
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - name: awx-gitops-tidy
+          mountPath: /opt/awx-gitops/runtime
+          readOnly: true
+        - name: awx-gitops-state
+          mountPath: /var/run/awx-gitops
+      volumes:
+      - name: awx-gitops-tidy
+        configMap:
+          name: awx-programs
+          items:
+          - key: given.py
+            path: given.py
+          - key: kube.py
+            path: kube.py
+          - key: tidy.py
+            path: tidy.py
+          - key: waiting.py
+            path: waiting.py
+          - key: revision-eb3203ce26
+            path: .revision
+      - name: awx-gitops-state
+        emptyDir: {}
+      restartPolicy: OnFailure
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-tidy
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-tidy
+  namespace: awx
+rules:
+- apiGroups:
+  - batch
+  resources:
+  - jobs
+  verbs:
+  - list
+  - delete
+- apiGroups:
+  - ''
+  resources:
+  - configmaps
+  verbs:
+  - list
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-tidy
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-tidy
+subjects:
+- kind: ServiceAccount
+  name: awx-tidy
+  namespace: awx
