@@ -42,7 +42,12 @@ def log_of(namespace: Namespace, job: str) -> str:
 
 def kill(namespace: Namespace, job: str, container: str) -> None:
     """As the kernel does when memory runs out: every process of one container, with no warning."""
-    (pod,) = (p for p in namespace.list("pods", pods_of(job)) if p["status"]["phase"] == "Running")
+
+    def running() -> list[dict]:
+        return [pod for pod in namespace.list("pods", pods_of(job)) if pod["status"]["phase"] == "Running"]
+
+    # A busy kubelet reports that long after the containers have begun their work.
+    (pod,) = wait_for(running, f"the pod of {job} to be reported as running", namespace.patience)
     namespace.exec(pod["metadata"]["name"], "sh", "-c", "kill -9 -1", container=container, check=False)
 
 
