@@ -88,6 +88,7 @@ class Awx(constructs.Construct):
             stack = stack_from_python(id, metadata, spec or AwxSpec(), beside, objects)
         elif spec or name or namespace or labels or objects or any(beside.values()):
             raise TypeError("a stack brings its own spec, name, namespace and objects; pass either it or them")
+        private = isinstance(stack, Built)  # Only our own commands have one of these.
         if isinstance(stack, Stack):
             # A report of its own, since one loaded stack may serve several constructs.
             stack = prepare(replace(stack, report=Report([*stack.report.errors], [*stack.report.warnings])))
@@ -97,9 +98,9 @@ class Awx(constructs.Construct):
         self._refuse_twins(others)
 
         super().__init__(scope, id)
-        self._tree = Tree(self, app, stack)
+        self._tree = Tree(self, app, stack, private)
         for component in dict.fromkeys([*stack.drafts, *Awx.__annotations__]):
-            if component not in DELIVERY:
+            if component not in DELIVERY and (stack.drafts.get(component) or not private):
                 part = self._tree.add_part(self, component, component)
                 if component in Awx.__annotations__:
                     setattr(self, component, part)

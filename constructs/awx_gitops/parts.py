@@ -9,7 +9,7 @@ from typing import Any
 
 from .components import DELIVERY
 from .finishing.changes import checked, patched
-from .node import cdk8s, constructs
+from .node import cdk8s, constructs, jsii
 from .objects.scalars import plain
 from .problems import Json, Location, Problem, SpecError
 
@@ -47,8 +47,13 @@ class StackObject(cdk8s.ApiObject):
     ) -> None:
         # cdk8s takes a map with this key for an instance of a class.
         labels = {key: value for key, value in draft["metadata"].get("labels", {}).items() if key != "constructor"}
-        metadata = cdk8s.ApiObjectMetadata(name=name, namespace=draft["metadata"].get("namespace"), labels=labels)
-        super().__init__(scope, id, api_version=draft["apiVersion"], kind=draft["kind"], metadata=metadata)
+        metadata = {"name": name, "namespace": draft["metadata"].get("namespace"), "labels": labels}
+        # This is all that the base class does, after type checks that take as long as the call itself.
+        jsii.create(
+            type(self),
+            self,
+            [scope, id, {"apiVersion": draft["apiVersion"], "kind": draft["kind"], "metadata": metadata}],
+        )
         self._draft, self._finished, self._part, self._id = draft, finished, scope, id
         self._patches: list[Json] = []
 
@@ -96,10 +101,12 @@ class Part(constructs.Construct):
         if id in self._objects:
             id += f"-{draft['metadata'].get('namespace', '')}-{draft['apiVersion'].partition('/')[0]}"
         child = StackObject(self, id, draft, name, finished)
-        if not self._objects:
-            self.node.default_child = child
         self._objects[id] = child
         return child
+
+    def _name_main_object(self) -> None:
+        if self._objects:
+            self.node.default_child = next(iter(self._objects.values()))
 
     def add_json_patch(self, *patches: cdk8s.JsonPatch, kind: str | None = None) -> None:
         """Patch the part's main object (its Deployment, StatefulSet, Job…), or each of its objects of a kind.

@@ -38,8 +38,9 @@ def _amend(theirs: cdk8s.ApiObject, wanted: Json) -> None:
 class Tree:
     """The parts of one stack. cdk8s validates before it reads any object, and that is when they are finished."""
 
-    def __init__(self, root: constructs.Construct, app: cdk8s.App, built: Built) -> None:
-        self.root, self.app, self.built = root, app, built
+    def __init__(self, root: constructs.Construct, app: cdk8s.App, built: Built, private: bool) -> None:
+        """A `private` tree is in no user's hands, so it can spare the calls into Node that serve only them."""
+        self.root, self.app, self.built, self.private = root, app, built, private
         self.parts: dict[str, Part] = {}
         # Parts that are in a chart of the user's choice.
         self.elsewhere: list[Part] = []
@@ -55,6 +56,8 @@ class Tree:
         drafts, finished = self.built.drafts.get(component, []), self.built.finished.get(component, [])
         for draft, output in zip(drafts, finished, strict=True):
             part._add(draft, (output or draft)["metadata"]["name"], self._finished)
+        if not self.private:
+            part._name_main_object()
         if scope is not self.root:
             self.elsewhere.append(part)
         return part
@@ -75,16 +78,13 @@ class Tree:
         amended, source = self._amended.get(theirs, (None, found))
         return source if found == amended else found
 
-    def finish(self, ask_node: bool = True) -> Components:
-        """The output of each component that has any. Raises SpecError.
-
-        A caller that made the chart and changed no metadata can spare a call into Node for each object.
-        """
+    def finish(self) -> Components:
+        """The output of each component that has any. Raises SpecError."""
         stack = replace(self.built.stack, report=Report(warnings=self.warnings))
         resolvers = [each for each in self.app.resolvers if not isinstance(each, _BUILT_IN_RESOLVERS)]
-        below = (child for top in (self.root, *self.elsewhere) for child in top.node.find_all())
-        present = dict.fromkeys(child for child in below if isinstance(child, cdk8s.ApiObject))
         ours = [child for part in self.parts.values() for child in part._objects.values()]
+        below = (child for top in (self.root, *self.elsewhere) for child in top.node.find_all())
+        present = dict.fromkeys(ours if self.private else (each for each in below if isinstance(each, cdk8s.ApiObject)))
         sources = {child: self._source_of(child) for child in present if not isinstance(child, StackObject)}
 
         drafts = {name: [] if name in self.parts else objects for name, objects in self.built.drafts.items()}
@@ -95,7 +95,7 @@ class Tree:
                 if not isinstance(child, StackObject):
                     draft = added(stack, component, sources[child], Location(child.node.path))
                 elif child in present or self._output.get(child, {}) is None:
-                    draft = child._edited(resolvers, ask_node=ask_node)
+                    draft = child._edited(resolvers, ask_node=not self.private)
                 else:
                     check_removal(child._draft)
                     continue

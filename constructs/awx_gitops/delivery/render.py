@@ -24,7 +24,7 @@ def render(built: Built) -> Files:
     for tool in DELIVERY:
         if built.drafts[tool]:
             awx._add_delivery(chart, tool)
-    output = {name: [*map(_tidied, objects)] for name, objects in awx._tree.finish(ask_node=False).items()}
+    output = {name: [*map(_tidied, objects)] for name, objects in awx._tree.finish().items()}
     files = {f"{name}.k8s.yaml": objects for name, objects in in_cluster(output).items()}
     listing: Json = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"}
     if cluster := stack.spec.gitops.cluster:  # For the plan. It reaches no object, so naming it changes none.

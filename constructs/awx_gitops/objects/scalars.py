@@ -86,7 +86,7 @@ def plain(value: Any) -> Any:
     if type(value) is str:
         return value
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: item if type(item) is str else plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, TypedBool):

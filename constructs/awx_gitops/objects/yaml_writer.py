@@ -33,8 +33,11 @@ def _add_events(value: Any, events: list[yaml.Event]) -> None:
     elif isinstance(value, dict):
         events.append(_MAP[0])
         for key, item in value.items():
-            _add_events(key, events)
-            _add_events(item, events)
+            if type(key) is str is type(item):  # Most entries, and worth the two calls that this spares.
+                events += _text(key), _text(item)
+            else:
+                _add_events(key, events)
+                _add_events(item, events)
         events.append(_MAP[1])
     elif isinstance(value, list):
         events.append(_LIST[0])
