@@ -13,6 +13,7 @@ from harness.cluster import run
 from support import ROOT
 
 PLUGIN = ROOT / "examples/argocd-plugin.yaml"
+DEPLOYMENTS = {"awx-web", "awx-task", "awx-postgres-healer"}
 
 
 @contextmanager
@@ -49,7 +50,7 @@ def test_argo_cd_synthesizes_through_the_plugin(cluster, make_stack, namespace, 
         argo.revision = argo.repository.push()
         argo.home.apply(application)
         argo.wait(600)
-        assert namespace.names("deployments") == {"awx-web", "awx-task"}
+        assert namespace.names("deployments") == DEPLOYMENTS
 
         stack.spec["replica"] = 2
         stack.write()
@@ -58,4 +59,4 @@ def test_argo_cd_synthesizes_through_the_plugin(cluster, make_stack, namespace, 
         wait_for(
             lambda: "did you mean replicas" in str(argo.application()["status"].get("conditions")), "the error", 400
         )
-        assert namespace.names("deployments") == {"awx-web", "awx-task"}
+        assert namespace.names("deployments") == DEPLOYMENTS
