@@ -54,7 +54,10 @@ def start_job_pod(stack: Stack) -> None:
     template = stack.objects("StatefulSet")[0]["spec"]["template"]["spec"]
     container = {key: template["containers"][0][key] for key in ("name", "image", "securityContext")}
     spec = {"containers": [container], "securityContext": template["securityContext"], "schedulerName": "none"}
-    code = "from django.conf import settings; result = settings.DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE"
+    code = """
+        from awx.main.models import InstanceGroup
+        result = InstanceGroup.objects.get(name="default").pod_spec_override
+    """
     metadata = json.loads(stack.awx.python(code))["metadata"] | {"name": "automation-job-1"}
     stack.namespace.apply({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
 
