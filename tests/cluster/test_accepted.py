@@ -56,7 +56,8 @@ def test_everything_that_synthesizes_passes_a_server_side_dry_run(cluster, names
 
 def test_the_server_stores_custom_objects_as_we_sent_them(cluster, namespace, tmp_path):
     synthesize(ROOT / "stacks", ROOT / "examples/stacks", out=tmp_path)
-    objects = [found for file in tmp_path.glob("*/*.yaml") for found in load_yaml(file) if "metadata" in found]
+    files = (file for file in tmp_path.glob("*/*.yaml") if file.name != "kustomization.yaml")
+    objects = [found for file in files for found in load_yaml(file)]
     mesh = {"deployment_name": "awx", "external_hostname": "hop.example.com", "ingress_type": "IngressRouteTCP"}
     objects += from_spec(
         {"ingress_type": "Route", "route_host": "a.example.com", "gitops": {"certificate": {"issuer": "ca"}}},
