@@ -83,7 +83,7 @@ def test_sops(repository, namespace):
     built = yaml.safe_load_all(run("kustomize", "build", repository.output).stdout)
     (encrypted,) = (found for found in built if found["metadata"]["name"] == "awx-secret-key")
     assert key.decrypt(yaml.safe_dump(encrypted), "--ignore-mac") in secrets
-    _, kustomization = yaml.safe_load_all((repository.root / "dist/flux/prod.yaml").read_text())
+    kustomization = yaml.safe_load((repository.root / "dist/flux/prod.yaml").read_text())
     assert kustomization["spec"]["decryption"] == {"provider": "sops", "secretRef": {"name": "sops-age"}}
     file = repository.root / "kustomization.json"
     file.write_text(json.dumps(kustomization))

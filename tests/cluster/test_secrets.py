@@ -70,7 +70,7 @@ def test_awx_starts_only_with_its_own_key(stack, namespace):
     stack.apply()
     wanted = {job["metadata"]["name"] for job in stack.objects("Job")}
     assert wanted != waiting
-    wait_for(lambda: namespace.names("jobs") == (wanted if argo else wanted | waiting), "the new setup Job")
+    wait_for(lambda: namespace.names("jobs") == wanted, "the new setup Job")
 
     if argo:
         put_key(stack, KEY, "a wrong key")
