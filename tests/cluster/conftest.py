@@ -61,10 +61,16 @@ THOROUGH = (
 )
 
 
+def _is_wanted(item: pytest.Item) -> bool:
+    if item.get_closest_marker("real_awx"):
+        return bool(os.environ.get("AWX_GITOPS_REAL_AWX"))
+    is_long = item.name in THOROUGH or item.get_closest_marker("thorough")
+    return not is_long or bool(os.environ.get("AWX_GITOPS_THOROUGH"))
+
+
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    if not os.environ.get("AWX_GITOPS_THOROUGH"):
-        config.hook.pytest_deselected(items=[item for item in items if item.name in THOROUGH])
-        items[:] = [item for item in items if item.name not in THOROUGH]
+    config.hook.pytest_deselected(items=[item for item in items if not _is_wanted(item)])
+    items[:] = filter(_is_wanted, items)
     # The long ones first, so that no core idles at the end.
     items.sort(key=lambda item: (item.path.stem not in LONGEST, "make_stack" not in item.fixturenames))
 

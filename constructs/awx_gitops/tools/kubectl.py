@@ -1,16 +1,20 @@
 """One namespace of one cluster, through kubectl. The current context is never used."""
 
 import json
+import re
 import shlex
 import subprocess
 from functools import cached_property
 from pathlib import Path
 
-from ..problems import Json
+from ..problems import Json, SpecError
 from . import complaint, refusal, run
 
 # Flux drops the fields of any manager whose name starts with `kubectl`.
 FIELD_MANAGER = "awx-gitops"
+_NO_ACCESS = re.compile(
+    r"Unable to connect|connection to the server|must be logged in|context .*(does not exist|not found)|no server found"
+)
 
 
 def resource_of(found: Json) -> str:
@@ -38,8 +42,18 @@ class Kubectl:
     def call(self, *arguments: str, stdin: str = "", namespace: str = "") -> str:
         result = self.attempt(*arguments, stdin=stdin, namespace=namespace)
         if result.returncode:
-            raise refusal(f"`kubectl {' '.join(arguments[:2])}` failed in context {self.context}: {complaint(result)}")
+            raise self.failure(result, *arguments)
         return result.stdout
+
+    def failure(self, result: subprocess.CompletedProcess[str], *arguments: str) -> SpecError:
+        """Tells a missing right and a cluster out of reach from any other failure."""
+        reason = complaint(result)
+        failed = f"`kubectl {' '.join(arguments[:2])}` failed in context {self.context}"
+        if "(Forbidden)" in reason and " cannot " in reason:
+            return refusal(f"{failed}, since a right is missing: {reason}; ask the cluster's admin for it")
+        if _NO_ACCESS.search(reason):
+            return refusal(f"{failed}, since there is no access to the cluster: {reason}; check the kubeconfig")
+        return refusal(f"{failed}: {reason}")
 
     @cached_property
     def _served(self) -> set[str]:
@@ -63,7 +77,7 @@ class Kubectl:
             return []
         result = self.attempt("get", resource, "--all-namespaces", "--output=json")
         if result.returncode and "(Forbidden)" not in result.stderr:
-            raise refusal(f"`kubectl get {resource}` failed in context {self.context}: {complaint(result)}")
+            raise self.failure(result, "get", resource)
         return None if result.returncode else _items(result.stdout)
 
 
