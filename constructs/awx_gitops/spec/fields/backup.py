@@ -142,6 +142,12 @@ class RestoreOptions(Model):
     snapshot: Annotated[Text, matching("[0-9a-f]{8,64}", "the id that the backup's log gives")] | None = option(
         None, "The id of the backup in S3, as that backup's log gives it. By default the newest backup is restored."
     )
+    clone: Flag | None = option(
+        None,
+        "Make a copy that cannot act in the original's place: its schedules, jobs, notifications, external logging and "
+        "execution nodes are switched off before AWX starts. `false` makes a real install. If it is unset, a clone "
+        "and a clone's backup stay clones.",
+    )
     skip_safety_backup: Flag = option(
         False, "Let `force_drop_db` replace the data without backing it up first, as when it is too broken to dump."
     )

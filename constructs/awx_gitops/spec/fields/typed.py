@@ -478,6 +478,7 @@ class BackupSpecFields(TypedDict, total=False):
 class RestoreOptionsFields(TypedDict, total=False):
     s3: S3Fields | bool | None
     snapshot: str | None
+    clone: bool | None
     skip_safety_backup: bool | None
     skip_space_check: bool | None
 

@@ -15,6 +15,7 @@ from ..fields.backup import S3, BackupSpec, RestoreSpec, Worker
 from ..fields.model import read_model, warn_of_ignored_fields
 from ..reading.metadata import check_belongs, read_metadata
 from ..stack import Stack
+from .clones import check_copy
 from .postgres_images import postgres_major
 
 W = TypeVar("W", bound=Worker)
@@ -142,7 +143,7 @@ def _safety_place(
     """Never a claim or repository that the stack only reads, which may be another's."""
     if not spec.force_drop_db or spec.gitops.skip_safety_backup:
         return None
-    own_source = source if source == _default_claim(stack) else None
+    own_source = source if source == _default_claim(stack) and not spec.gitops.clone else None
     place = scheduled or next((backup.claim for backup in named if not backup.taken), own_source)
     if not place:
         message = (
@@ -193,7 +194,9 @@ def _restore(stack: Stack, document: Document, scheduled: Place | None, named: l
     backup = folder.removeprefix("/backups/").strip("/") if folder else spec.gitops.snapshot
     assert place
     safety = _safety_place(stack, document, spec, place, scheduled, named)
-    return Restore(*found, place, backup, safety, _node_selector(stack, document, spec, named))
+    restore = Restore(*found, place, backup, safety, _node_selector(stack, document, spec, named))
+    check_copy(stack, document, restore, scheduled, named)
+    return restore
 
 
 def _claims(stack: Stack, named: list[tuple[Document, NamedBackup]]) -> dict[str, tuple[str, str | None]]:

@@ -1,0 +1,51 @@
+"""Tells whether the database is a clone's, in which nothing may act in the original's place."""
+
+from __future__ import annotations
+
+import json
+
+from .database import Connection, has_table, scalar
+
+# The ledger's entries. The first has the site of the original, and the second what was switched off.
+CLONE_OF, SWITCHED_OFF = "clone-of", "switched-off"
+# In the ledger while a restore fills a clone that has AWX pods.
+STOPPED = "stopped-for-clone"
+# What the restore sets in a clone. Neither the stack's files nor its content may set them again.
+SETTINGS = (
+    "INSIGHTS_TRACKING_STATE",
+    "INSTALL_UUID",
+    "LOG_AGGREGATOR_ENABLED",
+    "PENDO_TRACKING_STATE",
+    "REDHAT_PASSWORD",
+    "REDHAT_USERNAME",
+    "SUBSCRIPTIONS_PASSWORD",
+    "SUBSCRIPTIONS_USERNAME",
+    "TOWER_URL_BASE",
+)
+
+
+def _read(connection: Connection, key: str) -> str | None:
+    # Not through ledger.py, which would bring the Kubernetes client to every pod's start.
+    if not has_table(connection, "awx_gitops_ledger"):
+        return None
+    value: str | None = scalar(connection, "SELECT value FROM awx_gitops_ledger WHERE key = %s", key)
+    return value
+
+
+def original(connection: Connection) -> str | None:
+    """The site that a clone was made from."""
+    return _read(connection, CLONE_OF)
+
+
+def is_clone(connection: Connection) -> bool:
+    return original(connection) is not None
+
+
+def is_stopped(connection: Connection) -> bool:
+    return _read(connection, STOPPED) is not None
+
+
+def switched_off(connection: Connection) -> dict[str, list[str]]:
+    """The names of what the restore switched off, by kind."""
+    found: dict[str, list[str]] = json.loads(_read(connection, SWITCHED_OFF) or "{}")
+    return found
