@@ -1,6 +1,7 @@
 """A stack: one AWX and all that lies beside it, with every default resolved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..objects.secrets import produced_name
 from ..problems import Document, FieldPath, Report
@@ -10,6 +11,9 @@ from .fields.mesh import MeshSpec
 from .resolving.database import StackDatabase
 from .resolving.images import StackImages
 from .resolving.secrets import StackSecret
+
+if TYPE_CHECKING:
+    from ..runtime.options.content import ContentObject
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Stack:
     source: Document
     report: Report
     backups: Backups
+    # What AWX itself should hold, in the order of the kinds.
+    content: list["ContentObject"] = field(default_factory=list)
 
     def error(self, field: str | FieldPath, message: str) -> None:
         self.report.error(self.source, _under_spec(field), message)

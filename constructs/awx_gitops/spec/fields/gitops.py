@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from .backup import BackupOptions
+from .content import ContentOptions
 from .database import DatabaseOptions
 from .delivery import DeliveryOptions
 from .gateway import GatewayOptions
@@ -20,6 +21,9 @@ class Gitops(BackupOptions, GatewayOptions, ProductionOptions, JobPodOptions, Se
     database: DatabaseOptions = option(
         DatabaseOptions.model_construct(),
         "Whether the stack runs its own PostgreSQL or uses an external one, and how to reach it.",
+    )
+    content: ContentOptions = option(
+        ContentOptions.model_construct(), "How the `controller_*` lists in the stack's files are applied to AWX."
     )
     accept_new_secret_key: Flag = option(
         False,

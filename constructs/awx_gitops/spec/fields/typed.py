@@ -211,6 +211,11 @@ class DatabaseOptionsFields(TypedDict, total=False):
     keys: DatabaseKeysFields | bool | None
 
 
+class ContentOptionsFields(TypedDict, total=False):
+    prune: bool | None
+    schedule: str | None
+
+
 class TargetFields(TypedDict, total=False):
     kind: Required[str]
     name: str | None
@@ -239,6 +244,7 @@ class GitopsFields(TypedDict, total=False):
     backup_volume_init: bool | None
     platform: str | None
     database: DatabaseOptionsFields | bool | None
+    content: ContentOptionsFields | bool | None
     accept_new_secret_key: bool | None
     patches: list[PatchFields] | None
     registry: str | None
