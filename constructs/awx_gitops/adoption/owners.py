@@ -6,95 +6,17 @@ another namespace.
 
 import json
 import shlex
-from dataclasses import dataclass
 
 from ..objects.names import ARGO_OPTIONS
 from ..objects.retention import PROTECTION
 from ..problems import Json
 from ..tools.kubectl import Kubectl, resource_of
+from ..tools.owners import ARGO, HELM, HELM_RELEASE, Mark, OwnerFinder, Owners, marks_of, syncs_by_itself
 from .install import Install, name_of
-
-ARGO, HELM = "Argo CD Application", "Helm release"
-KUSTOMIZATION, HELM_RELEASE = "Flux Kustomization", "Flux HelmRelease"
-_RESOURCES = {
-    ARGO: "applications.argoproj.io",
-    KUSTOMIZATION: "kustomizations.kustomize.toolkit.fluxcd.io",
-    HELM_RELEASE: "helmreleases.helm.toolkit.fluxcd.io",
-}
-_FLUX_LABELS = {KUSTOMIZATION: "kustomize.toolkit.fluxcd.io", HELM_RELEASE: "helm.toolkit.fluxcd.io"}
-
-
-@dataclass(frozen=True)
-class Mark:
-    """What an object's metadata says about who tracks it."""
-
-    kind: str
-    name: str
-    namespace: str = ""
-    # Many things set the label by which Argo CD can track, so it counts only if there is such an Application.
-    certain: bool = True
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.kind, self.name
-
-
-def marks_of(found: Json) -> list[Mark]:
-    labels, annotations = (found["metadata"].get(section) or {} for section in ("labels", "annotations"))
-    marks = [
-        Mark(kind, labels[f"{prefix}/name"], labels.get(f"{prefix}/namespace", ""))
-        for kind, prefix in _FLUX_LABELS.items()
-        if f"{prefix}/name" in labels
-    ]
-    if (release := annotations.get("meta.helm.sh/release-name")) and "helm.toolkit.fluxcd.io/name" not in labels:
-        marks.append(Mark(HELM, release, annotations.get("meta.helm.sh/release-namespace", "")))
-    tracked = annotations.get("argocd.argoproj.io/tracking-id", "").partition(":")[0]
-    certain = tracked or labels.get("argocd.argoproj.io/instance")
-    if application := certain or labels.get("app.kubernetes.io/instance"):
-        namespace, _, name = application.rpartition("_")
-        marks.append(Mark(ARGO, name, namespace, bool(certain)))
-    return marks
-
-
-# Each owner's objects. None if they cannot be read from here.
-Owners = dict[Mark, list[Json] | None]
-
-
-class _Finder:
-    def __init__(self, kubectl: Kubectl) -> None:
-        self.kubectl = kubectl
-        self.listed: dict[str, list[Json] | None] = {}
-        self.owners: Owners = {}
-
-    def _look_up(self, mark: Mark) -> list[Json] | None:
-        if mark.kind == HELM:
-            selector = f"--selector=owner=helm,name={mark.name}"
-            result = self.kubectl.attempt("get", "secrets", selector, "--output=name", namespace=mark.namespace)
-            return None if result.returncode else [{"record": line} for line in result.stdout.split()]
-        if mark.kind not in self.listed:
-            self.listed[mark.kind] = self.kubectl.everywhere(_RESOURCES[mark.kind])
-        # One that is not here may be in a cluster that manages this one.
-        return [
-            found
-            for found in self.listed[mark.kind] or ()
-            if name_of(found) == mark.name and mark.namespace in ("", found["metadata"]["namespace"])
-        ] or None
-
-    def add(self, mark: Mark) -> None:
-        if mark in self.owners:
-            return
-        objects = self._look_up(mark)
-        if objects or mark.certain:
-            self.owners[mark] = objects
-        # An app of apps would turn automatic syncing on again. `flux suspend` outlasts its parent.
-        for application in (objects or ()) if mark.kind == ARGO else ():
-            for parent in marks_of(application):
-                if parent.kind != HELM:
-                    self.add(parent)
 
 
 def find_owners(install: Install, operators: list[Json]) -> Owners:
-    finder = _Finder(install.kubectl)
+    finder = OwnerFinder(install.kubectl)
     for found in (*install.resources, *operators):
         for mark in marks_of(found):
             finder.add(mark)
@@ -126,10 +48,9 @@ def protection(found: Json) -> dict[str, str]:
 
 def _argo_blocker(kubectl: Kubectl, application: Json) -> str | None:
     metadata = application["metadata"]
-    automated = (application["spec"].get("syncPolicy") or {}).get("automated")
     if metadata.get("deletionTimestamp"):
         return "is being deleted, and may take the install with it. Remove its finalizers."
-    if automated is not None and automated.get("enabled") is not False:
+    if syncs_by_itself(application):
         for parent in metadata.get("ownerReferences", ()):
             if parent["kind"] == "ApplicationSet":
                 return f"syncs automatically. Turn that off in the ApplicationSet {parent['name']}."
@@ -142,7 +63,7 @@ def _argo_blocker(kubectl: Kubectl, application: Json) -> str | None:
 
 
 def _flux_blocker(kubectl: Kubectl, found: Json) -> str | None:
-    if found["spec"].get("suspend"):
+    if not syncs_by_itself(found):
         return None
     namespace = f"--namespace={found['metadata']['namespace']}"
     command = ["flux", *kubectl.flags, namespace, "suspend", found["kind"].lower(), name_of(found)]

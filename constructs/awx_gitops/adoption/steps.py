@@ -16,8 +16,9 @@ from ..spec.reading.documents import AWX_GROUP
 from ..spec.stack import Stack
 from ..tools import complaint, refusal
 from ..tools.kubectl import FIELD_MANAGER, Kubectl, resource_of
+from ..tools.owners import Owners
 from .install import Install, name_of
-from .owners import Owners, is_tracked, protection
+from .owners import is_tracked, protection
 
 # Says what to delete once its owner is gone and nothing else could.
 LEFTOVER_LABEL = "awx-gitops/leftover-of"
