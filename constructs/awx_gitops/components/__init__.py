@@ -9,6 +9,7 @@ from . import (
     argocd,
     backup,
     config,
+    content,
     flux,
     ingress,
     mesh,
@@ -47,6 +48,7 @@ BUILDERS: dict[str, Callable[[Stack], list[Json]]] = {
     "metrics": metrics.metrics,
     "network": network.network,
     "monitoring": monitoring.monitoring,
+    "content": content.content,
 }
 # These deliver the others, so each goes in a folder of its own.
 DELIVERY: dict[str, Callable[[Stack], list[Json]]] = {"argocd": argocd.argocd, "flux": flux.flux}

@@ -30,7 +30,7 @@ def env_list(**values: str) -> list[Json]:
 
 
 class Pod:
-    """`role` is web, task, mesh, database, maintenance (Jobs) or transfer (Jobs that reach outside)."""
+    """`role` is web, task, mesh, database, content, maintenance (Jobs) or transfer (Jobs that reach outside)."""
 
     def __init__(
         self,

@@ -1,0 +1,133 @@
+"""The Job that applies AWX's content, the CronJob that corrects its drift, and the ConfigMaps that carry it."""
+
+from ..objects.identity import digest
+from ..objects.manifests import common_labels, job, manifest, rule, service_account
+from ..objects.names import FLUX, FOLLOWS, NAME_LABEL
+from ..pods.django import DJANGO_SECRETS, django_mounts
+from ..pods.pod import Pod
+from ..pods.programs import database_client_extras, roster_env, roster_rule, run_program
+from ..pods.transfers import use_projects
+from ..pods.volumes import Mount, config_volume, secret_volume
+from ..problems import Json
+from ..runtime.content_parts import FAILED, FILE, PART_BYTES, REVISION, split
+from ..runtime.options.content_job import APPLY_CONTENT, ApplyContent
+from ..spec.stack import Stack
+
+MOST_PARTS = 40
+_PARTS, _VALUES = "/etc/awx-gitops/content", "/etc/awx-gitops/content-secrets"
+# A run that hangs must not keep the following ones from starting for good.
+_DEADLINE_SECONDS = 3600
+# Bad content fails the Job at once. A pod that is lost or killed is replaced.
+_FAILURES: Json = {
+    "backoffLimit": 10,
+    "podFailurePolicy": {
+        "rules": [
+            {"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget", "status": "True"}]},
+            {"action": "FailJob", "onExitCodes": {"containerName": "content", "operator": "In", "values": [FAILED]}},
+        ]
+    },
+}
+
+
+def is_applied(stack: Stack) -> bool:
+    """Pruning goes on after the last object has left Git."""
+    return bool(stack.content or stack.spec.gitops.content.prune)
+
+
+def _secret_mounts(stack: Stack) -> list[Mount]:
+    """They are optional, so that a missing one holds up only the objects that need it."""
+    from ..runtime.content_compare import secret_refs
+
+    keys: dict[str, set[str]] = {}
+    for name, key in secret_refs(list(stack.content)):
+        keys.setdefault(name, set()).add(key)
+    return [
+        Mount(
+            secret_volume(f"content-secret-{digest(name)}", name, {k: k for k in sorted(keys[name])}, optional=True),
+            f"{_VALUES}/{name}",
+        )
+        for name in sorted(keys)
+    ]
+
+
+def _template(stack: Stack, parts: list[Json], mounts: list[Mount], scheduled: bool) -> Json:
+    name, options = f"{stack.name}-content", stack.spec.gitops.content
+    pod = Pod(stack, name, "content", account=name, token=True)
+    revision = digest([[part["data"] for part in parts], options.prune, options.schedule])
+    pod.annotations[REVISION] = revision
+    if not scheduled:
+        # A restore or an upgrade brings a new setup Job, and the content is then applied again.
+        pod.annotations[FOLLOWS] = f"Job/{stack.name}-setup"
+    folders = [
+        Mount(config_volume(f"content-{number}", part["metadata"]["name"], {FILE: FILE}), f"{_PARTS}/{number}")
+        for number, part in enumerate(parts, 1)
+    ]
+    config: ApplyContent = {
+        "name": stack.name,
+        "user": stack.spec.admin_user,
+        "parts": [folder.path for folder in folders],
+        "values": _VALUES,
+        "prune": options.prune,
+        "revision": revision,
+        "scheduled": scheduled,
+    }
+    extras = database_client_extras(stack)
+    # AWX looks on the disk for a manual project's folder and playbooks.
+    projects = use_projects(pod) if stack.projects_claim else []
+    run_program(
+        pod,
+        "content",
+        APPLY_CONTENT,
+        config,
+        secrets=DJANGO_SECRETS,
+        env=roster_env(stack),
+        mounts=[*django_mounts(stack), *folders, *mounts, *projects, *extras["mounts"]],
+        user_env=extras["user_env"],
+    )
+    pod.spec["restartPolicy"] = "Never"
+    return pod.template()
+
+
+def _cron_job(stack: Stack, template: Json) -> Json:
+    name = f"{stack.name}-content-drift"
+    labels = common_labels(stack) | {NAME_LABEL: name}
+    # By this label Argo CD would take each run for an object of its own that has left Git.
+    labels.pop("app.kubernetes.io/instance", None)
+    spec = {
+        "schedule": stack.spec.gitops.content.schedule,
+        "suspend": False,
+        "concurrencyPolicy": "Forbid",
+        "successfulJobsHistoryLimit": 1,
+        "jobTemplate": {
+            "metadata": {"labels": labels},
+            "spec": {**_FAILURES, "activeDeadlineSeconds": _DEADLINE_SECONDS, "template": template},
+        },
+    }
+    return manifest(stack, "batch/v1", "CronJob", name, labels={NAME_LABEL: name}, spec=spec)
+
+
+def content(stack: Stack) -> list[Json]:
+    if not is_applied(stack):
+        return []
+    name, texts = f"{stack.name}-content", split(stack.content)
+    if len(texts) > MOST_PARTS:
+        stack.error(
+            "gitops.content",
+            f"the content needs {len(texts)} ConfigMaps of {PART_BYTES // 1000} kB, and the limit is {MOST_PARTS}; "
+            "bring large inventories in with an inventory source",
+        )
+    # Variables and messages have their own use for ${...}.
+    as_it_is = {f"{FLUX}/substitute": "disabled"}
+    parts = [
+        manifest(stack, "v1", "ConfigMap", f"{name}-{number}", annotations=as_it_is, data={FILE: text})
+        for number, text in enumerate(texts, 1)
+    ]
+    mounts = _secret_mounts(stack)
+    # The names of the Jobs that it asks after cannot be known here.
+    rules = [roster_rule(stack), rule("jobs", "get", group="batch")]
+    return [
+        job(stack, name, _template(stack, parts, mounts, False), **_FAILURES),
+        *([_cron_job(stack, _template(stack, parts, mounts, True))] if stack.spec.gitops.content.schedule else ()),
+        *service_account(stack, name, rules),
+        *parts,
+    ]

@@ -1,0 +1,47 @@
+"""Passes over the content until there is nothing more to gain. Each pass starts from what AWX has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .content_outcome import CREATED, Outcome
+from .content_pass import Pass
+
+if TYPE_CHECKING:
+    from .content_store import Store
+    from .content_syncs import Syncs
+    from .options.content import ContentObject
+
+# Something else may be writing too, so there must be an end.
+_MOST_PASSES = 4
+
+
+def with_ports(objects: list[ContentObject]) -> list[ContentObject]:
+    """AWX stores a host named "db:2222" as "db", with a variable for the port."""
+    for obj in objects:
+        name, _, port = obj["name"].partition(":")
+        if obj["kind"] == "host" and port.isdecimal() and 0 < int(port) < 65536:
+            obj["name"] = name
+            obj.setdefault("fields", {}).setdefault("variables", {})["ansible_ssh_port"] = int(port)
+    return objects
+
+
+def converge(
+    objects: list[ContentObject],
+    store: Store,
+    syncs: Syncs,
+    read_secret: Callable[[str, str], str],
+    so_far: Outcome,
+    prune: bool = False,
+    spares: Callable[[str, str], bool] = lambda kind, name: False,
+) -> Outcome:
+    """A write can clear the way for one that AWX refused, as when a setting needs another. So it is tried again."""
+    for _ in range(_MOST_PASSES):
+        new = {key for key, what in so_far.written.items() if what == CREATED}
+        outcome = Pass(store, syncs, read_secret, prune, new, spares).run(objects)
+        wrote = bool(outcome.written)
+        so_far = outcome.after(so_far)
+        if not wrote:
+            break
+    return so_far
