@@ -16,11 +16,11 @@ PAGES = [Path(__file__).parents[3] / f"docs/{page}.md" for page in ("lifecycle",
 
 
 def run_documented(stack: Stack, heading: str, **variables: str) -> str:
-    """Run the first shell block under a heading, and return what it printed."""
+    """Run the first shell block under a heading that is not an `awx-gitops` command, and return what it printed."""
     text = "".join(page.read_text("utf-8") for page in PAGES)
     section = re.search(rf"^#+ {re.escape(heading)}\n(.*?)(?=^#+ |\Z)", text, re.M | re.S)
     assert section, f"The manual has no heading {heading!r}."
-    script = re.search(r"```sh\n(.*?)```", section[1], re.S)[1]
+    script = re.search(r"```sh\n(?!awx-gitops )(.*?)```", section[1], re.S)[1]
     cluster = stack.namespace.cluster
     env = os.environ | {"KUBECONFIG": str(cluster.kubeconfig), "KUBECACHEDIR": cluster.cache}
     env |= {"NS": stack.namespace.name, "NAME": stack.name, **variables}
