@@ -43,6 +43,7 @@ class Awx(constructs.Construct):
     Pass either a `stack` from `load_stack`, or any of the other arguments, which stand for a stack's files. `name`
     defaults to the construct's id, and `namespace` to the chart's or else `awx`. `backups`, `restores` and
     `mesh_ingresses` map each resource's name to its spec. `objects` are Secrets and other manifests, as dictionaries.
+    `content` has the `controller_*` lists by their names.
     """
 
     config: Part
@@ -60,6 +61,7 @@ class Awx(constructs.Construct):
     metrics: Part
     network: Part
     monitoring: Part
+    content: Part
     extras: Part
 
     def __init__(
@@ -75,6 +77,7 @@ class Awx(constructs.Construct):
         restores: "Mapping[str, RestoreSpecFields] | None" = None,
         mesh_ingresses: "Mapping[str, MeshSpecFields] | None" = None,
         objects: Sequence[Mapping[str, Any]] = (),
+        content: Mapping[str, Any] | None = None,
         stack: Stack | Built | None = None,
     ) -> None:
         self._chart = cdk8s.Chart.of(scope)
@@ -85,8 +88,8 @@ class Awx(constructs.Construct):
                 "namespace": namespace or self._chart.namespace,
                 "labels": dict(labels or {}),
             }
-            stack = stack_from_python(id, metadata, spec or AwxSpec(), beside, objects)
-        elif spec or name or namespace or labels or objects or any(beside.values()):
+            stack = stack_from_python(id, metadata, spec or AwxSpec(), beside, objects, content)
+        elif spec or name or namespace or labels or objects or content or any(beside.values()):
             raise TypeError("a stack brings its own spec, name, namespace and objects; pass either it or them")
         private = isinstance(stack, Built)  # Only our own commands have one of these.
         if isinstance(stack, Stack):

@@ -25,6 +25,14 @@ class TypedBool(int):
     text: str
 
 
+class Unsafe(str):
+    """Text under Ansible's `!unsafe`, whose braces are not Jinja. Only content may have it."""
+
+
+class Vaulted(str):
+    """Text under Ansible's `!vault`. Only content may have it, and is then told what to write instead."""
+
+
 Typed = TypedInt | TypedFloat | TypedBool
 
 _NULLS = {"", "~", "null", "Null", "NULL"}

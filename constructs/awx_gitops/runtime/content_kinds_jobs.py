@@ -38,7 +38,7 @@ _OF_BOTH_TEMPLATES = (
     DESCRIPTION,
     link("inventory"),
     Key("extra_vars", VARIABLES, {}),
-    flag("allow_simultaneous"),
+    flag("allow_simultaneous", "concurrent_jobs_enabled"),
     flag("ask_variables_on_launch", "ask_extra_vars"),
     *_asks("inventory", "scm_branch", "limit", "labels", "tags", "skip_tags"),
     flag("survey_enabled"),

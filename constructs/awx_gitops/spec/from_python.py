@@ -7,6 +7,7 @@ from ..objects.scalars import plain
 from ..problems import Document, Json, Location, Report
 from .fields import AwxSpec
 from .reading.documents import AWX_GROUP, is_object
+from .reading.yaml_reader import is_content
 from .resolving.resolve import resolve_stack
 from .stack import Stack
 
@@ -19,6 +20,7 @@ def stack_from_python(
     spec: AwxSpec,
     resources: Mapping[str, Mapping[str, Mapping[str, Any]]],
     objects: Sequence[Mapping[str, Any]],
+    content: Mapping[str, Any] | None = None,
 ) -> Stack:
     """`resources` has the spec of each of the operator's other resources, by kind and name."""
 
@@ -35,4 +37,10 @@ def stack_from_python(
     report = Report()
     documents = (Document(plain(found), {(): Location(where)}) for where, found in manifests.items())
     beside = [document for document in documents if is_object(document, report)]
+    if content:
+        lists = Document(plain(dict(content)), {(): Location("content")})
+        if is_content(lists.data):
+            beside.append(lists)
+        else:
+            report.error(lists, "", "has no list of content; their names are such as controller_projects")
     return resolve_stack(stack_id, Document(resource("AWX", metadata, {})), beside, report, spec)

@@ -17,8 +17,8 @@ class _Named(TypedDict):
 class Reference(_Named, total=False):
     """An object by name. Its kind is one of KINDS, "system_job_template", or "unified_job_template" for any RUNNABLE.
 
-    Each further name that is given must match. If several objects do, the one in the `organization` of the object that
-    refers to it is meant.
+    Each further name that is given must match, and an empty one means "in none". If several objects do, the one in
+    the `organization` of the object that refers to it is meant.
     """
 
     # For what lies in an inventory, that of the inventory.
@@ -51,6 +51,7 @@ class ContentObject(_Required, total=False):
     # When it is created, it starts as a copy of this one.
     copy_from: Reference
     # These four are by `Key.name`. A VARIABLES field is a mapping here, and a WORDS field a list.
+    # A VARIABLES field that is text goes to AWX as it is: a secretKeyRef in it is the playbook's own data.
     fields: dict[str, Any]
     # None clears the link.
     links: dict[str, Reference | None]

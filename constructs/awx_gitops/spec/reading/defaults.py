@@ -11,20 +11,24 @@ from ..fields.model import Model, model_of
 from ..fields.types import takes_a_map
 from .fleet import fleet_root, steps_below
 from .folders import is_defaults
-from .yaml_reader import read_embedded, read_file
+from .yaml_reader import is_content, read_embedded, read_file
 
 # The declared fields at a place in the spec. None inside a free-form map.
 Fields = type[Model] | None
 
 
-def defaults_files(stack: Path) -> list[Path]:
-    """The nearest first."""
+def folders_above(stack: Path) -> list[Path]:
+    """The folder of a stack in a fleet, and each one up to the fleet's top."""
     root = fleet_root(stack)
     if not root:
         return []
-    steps, found = steps_below(root, stack if stack.is_dir() else stack.parent), []
-    for depth in range(len(steps), -1, -1):
-        folder = root.joinpath(*steps[:depth])
+    steps = steps_below(root, stack if stack.is_dir() else stack.parent)
+    return [root.joinpath(*steps[:depth]) for depth in range(len(steps), -1, -1)]
+
+
+def defaults_files(folders: list[Path]) -> list[Path]:
+    found = []
+    for folder in folders:
         files = [folder / name for name in sorted(os.listdir(folder)) if is_defaults(name)]
         if files[1:]:
             raise SpecError([about_file(files[0], f"its folder has {files[1].name} too; merge the two")])
@@ -66,25 +70,33 @@ def _merge(defaults: Document, source: Document, path: FieldPath, fields: Fields
     return over
 
 
-def _shared_specs(file: Path, report: Report) -> list[Document]:
+def _shared_specs(file: Path, content: list[Document], report: Report) -> list[Document]:
     usable = []
     for defaults in read_file(file, report.errors):
         data = defaults.data
         if not isinstance(data, dict) or not isinstance(data.get("spec"), dict | None):
             report.error(defaults, "", "must be a map with one key, spec, that holds the shared fields")
             continue
-        for key in data.keys() - {"spec", "apiVersion", "kind"}:
-            report.error(defaults, (key,), "only spec is shared; indent this under spec, or move it to the stacks")
+        rest = {key: value for key, value in data.items() if key not in ("spec", "apiVersion", "kind")}
+        if lists := {key: value for key, value in rest.items() if is_content({key: value})}:
+            content.append(Document(lists, defaults.locations))
+        for key in rest.keys() - lists.keys():
+            message = "only spec and content are shared; indent this under spec, or move it to the stacks"
+            report.error(defaults, (key,), message)
         usable.append(defaults)
     return usable
 
 
-def apply_defaults(files: list[Path], source: Document, report: Report) -> None:
-    """From the top down, so that what a group unsets or switches off stays so for the stacks in it."""
-    merged = None
-    for layer in (*(layer for file in reversed(files) for layer in _shared_specs(file, report)), source):
+def apply_defaults(files: list[Path], source: Document, report: Report) -> list[Document]:
+    """From the top down, so that what a group unsets or switches off stays so for the stacks in it.
+
+    Returns the content that the files share.
+    """
+    merged, content = None, list[Document]()
+    for layer in (*(layer for file in reversed(files) for layer in _shared_specs(file, content, report)), source):
         if layer.data.get("spec") in (None, ""):
             layer.data["spec"] = {}
         if merged and isinstance(layer.data["spec"], dict):
             _merge(merged, layer, ("spec",), AwxSpec, merged.data["spec"], layer.data["spec"])
         merged = layer
+    return content

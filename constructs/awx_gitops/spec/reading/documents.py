@@ -12,6 +12,7 @@ from ...objects.scalars import doubtful, plain
 from ...objects.schemas import conform_object, is_built_in
 from ...objects.secrets import is_encrypted
 from ...problems import Document, Json, Report, SpecError
+from .yaml_reader import is_content
 
 AWX_GROUP = "awx.ansible.com"
 USE_IMPORT = "`awx-gitops import FILE` turns it into a stack file"
@@ -57,6 +58,12 @@ def is_object(document: Document, report: Report) -> bool:
         report.error(document, "helmCharts", f"a Helm chart is not a stack; {USE_IMPORT}")
     elif not isinstance(data, dict) or not all(isinstance(data.get(key), str) for key in ("apiVersion", "kind")):
         message = "is not a Kubernetes object; give it apiVersion, kind and metadata, or remove it"
+        if is_content(data):
+            message = (
+                "is AWX's content, which kustomize cannot read; leave it in the stack's folder, and do not list it"
+            )
+        elif isinstance(data, dict) and any(isinstance(value, list) for value in data.values()):
+            message += ". Lists of AWX's content have names such as controller_projects"
         report.error(document, "", f"this is a file of Helm values; {USE_IMPORT}" if wraps_awx(data) else message)
     elif group_of(data) == "kustomize.config.k8s.io":
         report.warn(document, "kind", "left out; a kustomization counts only as the kustomization.yaml of a folder")

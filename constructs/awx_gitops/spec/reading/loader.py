@@ -8,12 +8,13 @@ from ...objects.identity import group_of
 from ...problems import Document, Problem, Report, SpecError, about_file
 from ..resolving.resolve import resolve_stack
 from ..stack import Stack
-from .defaults import apply_defaults, defaults_files
+from .content_files import shared_content
+from .defaults import apply_defaults, defaults_files, folders_above
 from .documents import AWX_GROUP, USE_IMPORT, flatten, is_object, wraps_awx
 from .fleet import STACKS_FOLDER, fleet_root, holds_a_stack, named_stacks, refuse_renames, steps_below
 from .folders import KUSTOMIZATIONS, all_files, is_hidden, listed, passed_over
 from .kinds import CONVERTED, check_kind, is_awx
-from .yaml_reader import STDIN, read_file
+from .yaml_reader import STDIN, is_content, read_file
 
 __all__ = [
     "STACKS_FOLDER",
@@ -44,12 +45,16 @@ def stack_id(path: Path) -> str:
     return _one_stack(path)[0]
 
 
+def _is_input(document: Document, report: Report) -> bool:
+    return is_content(document.data) or is_object(document, report)
+
+
 def _read_files(files: list[Path], report: Report) -> list[Document]:
     documents: list[Document] = []
     unreadable: list[Problem] = []
     for file in files:
         try:
-            documents += [d for d in flatten(read_file(file, report.errors)) if is_object(d, report)]
+            documents += [d for d in flatten(read_file(file, report.errors)) if _is_input(d, report)]
         except SpecError as error:
             unreadable += error.problems
     if unreadable:
@@ -94,6 +99,8 @@ def _the_awx(path: Path, documents: list[Document], report: Report) -> Document:
         check_kind(resources[0], report)
         return resources[0]
     for document in documents:
+        if is_content(document.data):
+            continue
         if document.kind in CONVERTED or group_of(document.data) == AWX_GROUP:
             check_kind(document, report)
         elif wraps_awx(document.data):
@@ -103,6 +110,8 @@ def _the_awx(path: Path, documents: list[Document], report: Report) -> Document:
     unread = [warning for warning in report.warnings if not warning.location.line]
     if documents:
         remedy = "add one, or put this file in a stack folder beside its AWX"
+        if is_content(documents[0].data):
+            remedy += ", or in a folder named _content to share it"
         raise SpecError([documents[0].problem("", f"the stack has no `kind: AWX` resource; {remedy}"), *unread])
     raise SpecError([about_file("<stdin>" if path == STDIN else path, "is empty; add a `kind: AWX` resource"), *unread])
 
@@ -117,14 +126,17 @@ def read_stack(path: Path, name: str | None = None) -> Stack:
     report = Report()
     documents = _read_documents(path, report)
     source = _the_awx(path, documents, report)
-    apply_defaults([] if path == STDIN else defaults_files(path), source, report)
-    return resolve_stack(name, source, [d for d in documents if not is_awx(d)], report)
+    folder = path if path.is_dir() else path.parent
+    above = [] if path == STDIN else folders_above(path)
+    shared = apply_defaults(defaults_files(above), source, report)
+    shared += shared_content(above[::-1] or ([path] if path == folder else []), report)
+    return resolve_stack(name, source, [*shared, *(d for d in documents if not is_awx(d))], report, folder=folder)
 
 
 def stack_of_documents(name: str, documents: list[Document]) -> Stack:
     """The same for documents that are in no file."""
     report = Report()
-    objects = [document for document in documents if is_object(document, report)]
+    objects = [document for document in documents if _is_input(document, report)]
     return resolve_stack(name, _the_awx(Path(name), objects, report), [d for d in objects if not is_awx(d)], report)
 
 

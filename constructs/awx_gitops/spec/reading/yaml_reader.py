@@ -13,13 +13,14 @@ from typing import Any
 
 import yaml
 
-from ...objects.scalars import unquoted
+from ...objects.scalars import Unsafe, Vaulted, unquoted
 from ...problems import Document, FieldPath, Json, Location, Problem, SpecError, about_file
 
 STDIN = Path("-")
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_VALUES = 100_000
+MAX_CONTENT_VALUES = 500_000
 MAX_EXPANDED_BYTES = 2 * MAX_BYTES
 
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep; flatten it"
@@ -38,22 +39,38 @@ _SURROGATE = re.compile(r"\\u(?=[dD][89a-fA-F][0-9a-fA-F]{2})")
 _HIDDEN = re.compile("\ufdd0([0-9a-fA-F]{4})")
 
 
+_CONTENT_PREFIXES = ("controller_", "aap_")
+_ANSIBLE_TAGS = ("!unsafe", "!vault", "!vault-encrypted")
+_NO_TAGS = "YAML tags are not supported; quote text that starts with '!'"
+
+
+def is_content(data: Any) -> bool:
+    """Whether a document holds AWX's own content, and not a Kubernetes object."""
+    return isinstance(data, dict) and "kind" not in data and any(key.startswith(_CONTENT_PREFIXES) for key in data)
+
+
 class _Reader:
     def __init__(self, source: str, file: str, problems: list[Problem]) -> None:
-        source, self.surrogates = _SURROGATE.subn(r"\\uFDD0", source)
+        source, self.surrogates = _SURROGATE.subn(r"\\uFDD0", str(source))
         self.events: Iterator[Any] = yaml.parse(source, _Parser)
         self.file = file
         self.problems = problems
         self.anchors: dict[str, Any] = {}
         self.locations: dict[FieldPath, Location] = {}
         self.values = self.size = 0
+        # What to say of Ansible's tags if the document turns out not to be content.
+        self.tagged: SpecError | None = None
+        self.unsafe = False
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self, for_ansible: bool = False) -> Iterator[Document]:
         for event in self.events:
             if isinstance(event, yaml.DocumentStartEvent):
                 first = next(self.events)
                 self.locations = {(): self.at(first)}
                 data = self.value(first, ())
+                if self.tagged and not (for_ansible or is_content(data)):
+                    raise self.tagged
+                self.tagged = None
                 if data is not None:
                     yield Document(data, self.locations)
 
@@ -69,8 +86,10 @@ class _Reader:
         if len(path) > MAX_DEPTH:
             raise self.stop(event, path, _TOO_DEEP)
         if self.values > MAX_VALUES or self.size > MAX_EXPANDED_BYTES:
-            limits = f"{MAX_VALUES:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
-            raise self.stop(event, path, f"more than {limits} once aliases are expanded; split the file")
+            most = MAX_CONTENT_VALUES if path and str(path[0]).startswith(_CONTENT_PREFIXES) else MAX_VALUES
+            if self.values > most or self.size > MAX_EXPANDED_BYTES:
+                limits = f"{most:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
+                raise self.stop(event, path, f"more than {limits} once aliases are expanded; split the file")
 
     def text(self, event: Any, path: FieldPath) -> str:
         text: str = event.value
@@ -84,15 +103,29 @@ class _Reader:
 
     def scalar(self, event: Any, path: FieldPath) -> Any:
         is_text = event.tag.endswith(("!", ":str")) if event.tag else event.style
-        return self.text(event, path) if is_text else unquoted(self.text(event, path))
+        value = self.text(event, path) if is_text else unquoted(self.text(event, path))
+        return Unsafe(value) if self.unsafe and isinstance(value, str) else value
+
+    def under_ansible_tag(self, event: Any, path: FieldPath) -> Any:
+        self.tagged = self.tagged or self.stop(event, path, _NO_TAGS)
+        is_scalar = isinstance(event, yaml.ScalarEvent)
+        is_vault, event.tag = event.tag != "!unsafe", "!" if is_scalar else None
+        before, self.unsafe = self.unsafe, True
+        value = self.value(event, path)
+        self.unsafe = before
+        if is_vault:
+            value = self.anchors[event.anchor] = Vaulted("!vault")
+        return value
 
     def value(self, event: Any, path: FieldPath) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self.stop(event, path, "this alias has no finished anchor above it; quote it if it is text")
             return self.expand(event, path, self.anchors[event.anchor])
+        if event.tag in _ANSIBLE_TAGS:
+            return self.under_ansible_tag(event, path)
         if event.tag and not _TAG.fullmatch(event.tag):
-            raise self.stop(event, path, "YAML tags are not supported; quote text that starts with '!'")
+            raise self.stop(event, path, _NO_TAGS)
         self.count(event, path, getattr(event, "value", None))
         result: Any
         if isinstance(event, yaml.ScalarEvent):
@@ -115,6 +148,8 @@ class _Reader:
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.stop(event, path, "a key must be text; fill in or quote any {{ template }} slot")
             key = self.text(event, path)
+            if self.unsafe or event.tag == "!unsafe":
+                key, self.tagged = Unsafe(key), self.tagged or self.stop(event, path, _NO_TAGS)
             where = (*path, key)
             if key in own:
                 message = f"repeated key, first on line {self.locations[where].line}; merge the two"
@@ -204,6 +239,20 @@ def read_embedded(text: Document) -> list[Document]:
         inside = document.locations.items()
         document.locations = {path: Location(at.file, at.line + inner.line * is_block) for path, inner in inside}
     return documents
+
+
+def read_variables(text: str) -> Any:
+    """The one document in a string of Ansible's variables. An empty one is an empty map."""
+    problems: list[Problem] = []
+    reader = _Reader(text, "", problems)
+    reader.unsafe = isinstance(text, Unsafe)
+    try:
+        documents = list(reader.documents(for_ansible=True))
+    except yaml.YAMLError as error:
+        raise SpecError([_syntax_problem(error, text, "")]) from None
+    if problems or documents[1:]:
+        raise SpecError(problems or [Problem("holds several documents")])
+    return documents[0].data if documents else {}
 
 
 def _bounded(source: bytes, file: object) -> bytes:

@@ -1,6 +1,7 @@
 """Makes a Stack out of an AWX resource and the documents beside it."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from ...objects.identity import group_of
 from ...problems import Document, Report
@@ -12,6 +13,7 @@ from ..reading.documents import AWX_GROUP, passed_through
 from ..reading.kinds import DEFAULT_NAMESPACE as DEFAULT_NAMESPACE
 from ..reading.kinds import check_kind
 from ..reading.metadata import check_belongs, read_metadata
+from ..reading.yaml_reader import is_content
 from ..stack import Mesh, Stack
 from .backups import resolve_backups
 from .database import resolve_database
@@ -37,7 +39,12 @@ def _mesh(document: Document, name: str, namespace: str, openshift: bool, report
 
 
 def resolve_stack(
-    stack_id: str, source: Document, others: list[Document], report: Report, spec: AwxSpec | None = None
+    stack_id: str,
+    source: Document,
+    others: list[Document],
+    report: Report,
+    spec: AwxSpec | None = None,
+    folder: Path | None = None,
 ) -> Stack:
     """Problems go to the report. The stack is whole enough for further checks even if there are some."""
     metadata = read_metadata(source, report)
@@ -45,7 +52,8 @@ def resolve_stack(
     spec = spec or read_model(AwxSpec, source, "spec", report) or AwxSpec()
     warn_of_ignored_fields(spec, source, report)
 
-    others = [document for document in others if check_kind(document, report)]
+    content = [document for document in others if is_content(document.data)]
+    others = [document for document in others if not is_content(document.data) and check_kind(document, report)]
     ours = [document for document in others if group_of(document.data) == AWX_GROUP]
     mesh_documents = [document for document in ours if document.kind == "AWXMeshIngress"]
     has_route = spec.ingress_type == "Route" or any(
@@ -82,5 +90,9 @@ def resolve_stack(
         backups=Backups(),
     )
     stack = resolve_backups(stack, [document for document in ours if document.kind in _BACKUP_KINDS])
+    if content:
+        from ..content import with_content  # Most stacks have no use for it.
+
+        stack = with_content(stack, content, folder)
     check_rules(stack)
     return stack

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....problems import Document, Report, SpecError
+from ..content_files import content_in, holds_content
 from ..folders import Folder, all_files, passed_over
 from .build import build, installed_command
 from .origins import traced
@@ -31,7 +32,10 @@ def read_kustomized(folder: Folder, report: Report) -> tuple[list[Document], lis
     sources = Sources(folder.path, report)
     report.raise_errors()
     unused = [file for file in all_files(folder.path) if not sources.uses(file)]
+    # kustomize would refuse content, so it is never listed.
+    content = [file for file in folder.files if file in unused and holds_content(file)]
+    unused = [file for file in unused if file not in content]
     report.warnings += passed_over(unused, f"to include it, list it in {folder.kustomizations[0].name}")
     documents = _objects(sources, report)
     # kustomize has an order of its own, and the output must not change with whether it ran.
-    return sorted(documents, key=lambda document: document.locate(())), sources.bases
+    return sorted(documents, key=lambda document: document.locate(())) + content_in(content, report), sources.bases

@@ -1,0 +1,35 @@
+"""Turns the `controller_*` lists of a stack's files into checked objects. `runtime/content_kinds.py` has the keys."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ...problems import Document
+from ...runtime.content_kinds import KINDS
+from ..stack import Stack
+from .lists import entries_of
+from .place import Entry, Place
+from .relations import check_relations, without_repeats
+from .secrets import check_secrets
+
+
+def _check_settings(stack: Stack, names: dict[str, Place]) -> None:
+    in_files = {*stack.spec.gitops.settings, *(entry.setting for entry in stack.spec.extra_settings)}
+    for name in sorted(in_files & names.keys()):
+        names[name].error(f"the AWX resource sets {name} too, which makes it read-only in AWX; keep one of the two")
+
+
+def with_content(stack: Stack, documents: list[Document], folder: Path | None) -> Stack:
+    """Objects name their files relative to `folder`, so that the output is the same on any machine."""
+    entries: list[Entry] = []
+    for document in documents:
+        at = document.locate(())
+        file = Path(os.path.relpath(at.file, folder)).as_posix() if folder and at.line else ""
+        entries += entries_of(Place(document, (), stack.report, file))
+    order = list(KINDS)
+    entries.sort(key=lambda entry: order.index(entry.object["kind"]))
+    entries = without_repeats(entries)
+    check_relations(stack, entries)
+    check_secrets(stack, entries)
+    _check_settings(stack, {e.object["name"]: e.place for e in entries if e.object["kind"] == "setting"})
+    return replace(stack, content=[entry.object for entry in entries])
