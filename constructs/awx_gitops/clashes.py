@@ -13,6 +13,7 @@ from .objects.placeholders import has_placeholder
 from .objects.secrets import produced_name, readable_values
 from .pods.transfers import repository_options
 from .problems import Json, Report
+from .spec.resolving.clones import warn_of_copies
 from .spec.stack import Stack
 
 # What is claimed, in a form that is equal for two stacks that clash, and the words for it.
@@ -131,6 +132,7 @@ def compare_stacks(built: Sequence[Built]) -> Report:
     """One problem for each set of stacks that clash, however many things they share."""
     report = Report()
     _check_output(built, report)
+    warn_of_copies([each.stack for each in built], report)
     holders: dict[tuple[object, ...], dict[int, str]] = defaultdict(dict)
     for index, each in enumerate(built if len(built) > 1 else ()):
         for claim, words in _claims(each.stack, each.output):

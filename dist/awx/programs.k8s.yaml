@@ -153,6 +153,73 @@ data:
 
     if __name__ == "__main__":
         until_done(check)
+  clone.py: |
+    """Tells whether the database is a clone's, in which nothing may act in the original's place."""
+
+    from __future__ import annotations
+
+    import json
+    import os
+
+    from .database import Connection, has_table, scalar
+
+    # The ledger's entries. The first has the site of the original, and the second what was switched off.
+    CLONE_OF, SWITCHED_OFF = "clone-of", "switched-off"
+    # Under this key a clone's backups name the original.
+    ABOUT = "clone_of"
+    # In the ledger while a restore fills a clone that has AWX pods.
+    STOPPED = "stopped-for-clone"
+    # What the restore sets in a clone. Neither the stack's files nor its content may set them again.
+    SETTINGS = (
+        "INSIGHTS_TRACKING_STATE",
+        "INSTALL_UUID",
+        "LOG_AGGREGATOR_ENABLED",
+        "PENDO_TRACKING_STATE",
+        "REDHAT_PASSWORD",
+        "REDHAT_USERNAME",
+        "SUBSCRIPTIONS_PASSWORD",
+        "SUBSCRIPTIONS_USERNAME",
+        "TOWER_URL_BASE",
+    )
+    # The last two exist only in files: log handlers such as OpenTelemetry's, and a server that AWX syncs its users with.
+    IGNORED_IN_FILES = (*SETTINGS, "LOGGING", "RESOURCE_SERVER")
+
+
+    def _read(connection: Connection, key: str) -> str | None:
+        # Not through ledger.py, which would bring the Kubernetes client to every pod's start.
+        if not has_table(connection, "awx_gitops_ledger"):
+            return None
+        value: str | None = scalar(connection, "SELECT value FROM awx_gitops_ledger WHERE key = %s", key)
+        return value
+
+
+    def original(connection: Connection) -> str | None:
+        """The site that a clone was made from."""
+        return _read(connection, CLONE_OF)
+
+
+    def is_clone(connection: Connection) -> bool:
+        return original(connection) is not None
+
+
+    def is_stopped(connection: Connection) -> bool:
+        return _read(connection, STOPPED) is not None
+
+
+    def switched_off(connection: Connection) -> dict[str, list[str]]:
+        """The names of what the restore switched off, by kind."""
+        found: dict[str, list[str]] = json.loads(_read(connection, SWITCHED_OFF) or "{}")
+        return found
+
+
+    def ignored_in_files(connection: Connection) -> str:
+        """What our settings file looks for. It is empty unless this is a clone."""
+        return " ".join(IGNORED_IN_FILES) if is_clone(connection) else ""
+
+
+    def tell_django(connection: Connection) -> None:
+        """For a Job, before it starts Django. Web and task pods get the same from their init container, in a file."""
+        os.environ["AWX_GITOPS_CLONE_IGNORES"] = ignored_in_files(connection)
   container_groups.py: |
     """Makes AWX's container groups match the stack's. One that has left the stack stays for as long as it is in use."""
 
@@ -509,7 +576,7 @@ data:
     from pathlib import Path
     from typing import TYPE_CHECKING
 
-    from . import hold, key_guard
+    from . import clone, hold, key_guard
     from .database import connect
     from .given import access, read_options
     from .mounted import MissingSecret, read_secret
@@ -532,6 +599,8 @@ data:
         database = read_secret("database")
         with connect(database) as connection:
             refuse_newer_schema(connection)
+            if clone.is_stopped(connection):
+                raise Waiting("a restore is making this AWX a clone; its Job's log says how far it is.")
             if not is_set_up(connection):
                 raise Waiting(
                     "the setup Job has not finished with this database; its log says why. If that Job is complete, "
@@ -546,6 +615,7 @@ data:
             # With no migration to wait for, this pod could otherwise join at once, and so stop the old ones.
             if config()["hold_seconds"] and hold.outgoing_nodes(connection):
                 hold.await_jobs(connection, STARTED + config()["hold_seconds"])
+            (CHECKED / "clone-ignores").write_text(clone.ignored_in_files(connection))
         secrets = {role: read_secret(role) for role in access()["secrets"]}
         return secrets | {"database": database, "secret-key": {"SECRET_KEY": key["secret_key"]}}
 
@@ -897,7 +967,7 @@ data:
     from http import HTTPStatus
     from typing import TYPE_CHECKING
 
-    from . import kube
+    from . import clone, kube
     from .database import Connection, has_table, scalar
     from .given import read_options
     from .waiting import Waiting
@@ -958,7 +1028,7 @@ data:
         for key, value in found.items():
             if known.get(key) != value:
                 write(connection, key, value)
-        return found
+        return found | ({clone.ABOUT: known[clone.CLONE_OF]} if clone.CLONE_OF in known else {})
 
 
     def _alter_role(connection: Connection, change: str) -> None:
@@ -977,6 +1047,7 @@ data:
     def unfence(connection: Connection) -> None:
         with connection.transaction():
             erase(connection, FENCED_BY)
+            erase(connection, clone.STOPPED)
             _alter_role(connection, "RESET default_transaction_read_only")
 
 
@@ -1606,7 +1677,7 @@ data:
     from contextlib import suppress
     from typing import TYPE_CHECKING
 
-    from . import hold, key_guard, ledger, roster
+    from . import clone, hold, key_guard, ledger, roster
     from .ascender import take_over_from_awx
     from .container_groups import register_container_groups
     from .database import SETUP_LOCK, Connection, connect, has_table, scalar, take_setup_lock
@@ -1720,6 +1791,7 @@ data:
             refuse_newer_schema(connection)
             key_guard.refuse_wrong_key(connection, read_secret_key())
             await_backup(connection)
+            clone.tell_django(connection)
             holding = config()["hold_seconds"] and hold.outgoing_nodes(connection)
             if holding:
                 hold.await_jobs(connection, _end_of_hold(), _leave_if_reverted)
@@ -2081,7 +2153,7 @@ data:
   revision-45a3bff9a6: ''
   revision-543c90f45f: ''
   revision-7fbf37ce1a: ''
-  revision-64996f6d8f: ''
+  revision-7bdc8982d3: ''
   revision-eb3203ce26: ''
 ---
 apiVersion: v1
@@ -2098,5 +2170,5 @@ metadata:
   namespace: awx
 data:
   awx-secrets-a48337752e: ''
-  awx-setup-358d440f28: ''
-  awx-tidy-9b3bccead9: ''
+  awx-setup-3bd706b6a0: ''
+  awx-tidy-eb3499463b: ''

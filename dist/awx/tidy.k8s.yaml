@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-tidy
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-tidy-9b3bccead9
+  name: awx-tidy-eb3499463b
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -25,7 +25,7 @@ spec:
         awx-gitops/role: maintenance
       annotations:
         awx-gitops/follows: Job/awx-secrets,Job/awx-setup
-        awx-gitops/follows-revision: a35b2abf51
+        awx-gitops/follows-revision: 2b18fd86a1
     spec:
       serviceAccountName: awx-tidy
       automountServiceAccountToken: true

@@ -35,6 +35,73 @@ spec:
         app.kubernetes.io/version: '24.6.1'
       annotations:
         kubectl.kubernetes.io/default-container: awx-web
+        awx-programs.awx-gitops/clone.py: |
+          """Tells whether the database is a clone's, in which nothing may act in the original's place."""
+
+          from __future__ import annotations
+
+          import json
+          import os
+
+          from .database import Connection, has_table, scalar
+
+          # The ledger's entries. The first has the site of the original, and the second what was switched off.
+          CLONE_OF, SWITCHED_OFF = "clone-of", "switched-off"
+          # Under this key a clone's backups name the original.
+          ABOUT = "clone_of"
+          # In the ledger while a restore fills a clone that has AWX pods.
+          STOPPED = "stopped-for-clone"
+          # What the restore sets in a clone. Neither the stack's files nor its content may set them again.
+          SETTINGS = (
+              "INSIGHTS_TRACKING_STATE",
+              "INSTALL_UUID",
+              "LOG_AGGREGATOR_ENABLED",
+              "PENDO_TRACKING_STATE",
+              "REDHAT_PASSWORD",
+              "REDHAT_USERNAME",
+              "SUBSCRIPTIONS_PASSWORD",
+              "SUBSCRIPTIONS_USERNAME",
+              "TOWER_URL_BASE",
+          )
+          # The last two exist only in files: log handlers such as OpenTelemetry's, and a server that AWX syncs its users with.
+          IGNORED_IN_FILES = (*SETTINGS, "LOGGING", "RESOURCE_SERVER")
+
+
+          def _read(connection: Connection, key: str) -> str | None:
+              # Not through ledger.py, which would bring the Kubernetes client to every pod's start.
+              if not has_table(connection, "awx_gitops_ledger"):
+                  return None
+              value: str | None = scalar(connection, "SELECT value FROM awx_gitops_ledger WHERE key = %s", key)
+              return value
+
+
+          def original(connection: Connection) -> str | None:
+              """The site that a clone was made from."""
+              return _read(connection, CLONE_OF)
+
+
+          def is_clone(connection: Connection) -> bool:
+              return original(connection) is not None
+
+
+          def is_stopped(connection: Connection) -> bool:
+              return _read(connection, STOPPED) is not None
+
+
+          def switched_off(connection: Connection) -> dict[str, list[str]]:
+              """The names of what the restore switched off, by kind."""
+              found: dict[str, list[str]] = json.loads(_read(connection, SWITCHED_OFF) or "{}")
+              return found
+
+
+          def ignored_in_files(connection: Connection) -> str:
+              """What our settings file looks for. It is empty unless this is a clone."""
+              return " ".join(IGNORED_IN_FILES) if is_clone(connection) else ""
+
+
+          def tell_django(connection: Connection) -> None:
+              """For a Job, before it starts Django. Web and task pods get the same from their init container, in a file."""
+              os.environ["AWX_GITOPS_CLONE_IGNORES"] = ignored_in_files(connection)
         awx-programs.awx-gitops/database.py: |
           """Connections to PostgreSQL, and the few facts that we keep in it."""
 
@@ -130,7 +197,7 @@ spec:
           from pathlib import Path
           from typing import TYPE_CHECKING
 
-          from . import hold, key_guard
+          from . import clone, hold, key_guard
           from .database import connect
           from .given import access, read_options
           from .mounted import MissingSecret, read_secret
@@ -153,6 +220,8 @@ spec:
               database = read_secret("database")
               with connect(database) as connection:
                   refuse_newer_schema(connection)
+                  if clone.is_stopped(connection):
+                      raise Waiting("a restore is making this AWX a clone; its Job's log says how far it is.")
                   if not is_set_up(connection):
                       raise Waiting(
                           "the setup Job has not finished with this database; its log says why. If that Job is complete, "
@@ -167,6 +236,7 @@ spec:
                   # With no migration to wait for, this pod could otherwise join at once, and so stop the old ones.
                   if config()["hold_seconds"] and hold.outgoing_nodes(connection):
                       hold.await_jobs(connection, STARTED + config()["hold_seconds"])
+                  (CHECKED / "clone-ignores").write_text(clone.ignored_in_files(connection))
               secrets = {role: read_secret(role) for role in access()["secrets"]}
               return secrets | {"database": database, "secret-key": {"SECRET_KEY": key["secret_key"]}}
 
@@ -633,6 +703,7 @@ spec:
           save ""
         awx-awx-configmap.awx-gitops/settings: |
           import contextlib
+          import glob
           import os
           import socket
 
@@ -680,6 +751,22 @@ spec:
           STATIC_URL = '/static/'
           CSRF_COOKIE_SECURE = False
           SESSION_COOKIE_SECURE = False
+
+          # For a clone
+          # No file may turn on again what the restore switched off, so AWX's defaults and its database decide.
+          _ignored = os.environ.get("AWX_GITOPS_CLONE_IGNORES", "").split()
+          with contextlib.suppress(FileNotFoundError):
+              _ignored += _from_secret("/etc/tower/secrets/clone-ignores").split()
+          if _ignored:
+              # AWX would read these after this file, in no set order. It passes over those that are listed as read.
+              for _path in glob.glob(os.path.join(os.environ.get("AWX_SETTINGS_DIR", "/etc/tower/conf.d"), "*.py")):
+                  globals().setdefault("__included_files__", []).append(os.path.abspath(_path))
+                  with open(_path, "rb") as _file:
+                      exec(compile(_file.read(), _path, "exec"))
+              for _name in _ignored:
+                  globals().pop(_name, None)
+                  with contextlib.suppress(KeyError):
+                      globals()[_name] = globals()["DEFAULTS_SNAPSHOT"][_name]
         awx-awx-configmap.awx-gitops/credentials.py: |
           # The database and the websocket secret. Values are read from mounted files, and never written here.
           def _secret(role, key, default=None):
@@ -1105,6 +1192,10 @@ spec:
       - name: awx-gitops-gate
         downwardAPI:
           items:
+          - path: clone.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/clone.py']
           - path: database.py
             fieldRef:
               apiVersion: v1

@@ -3,9 +3,11 @@
 from ..objects.manifests import job, rule, service_account
 from ..objects.names import INSTANCE_LABEL, ROLE_LABEL
 from ..objects.secrets import produced_name
+from ..pods.job_pod import pod_spec_override
 from ..pods.pod import Pod
 from ..pods.programs import roster_rule
 from ..pods.transfers import (
+    BACKUPS,
     as_worker,
     backup_record,
     job_name,
@@ -20,10 +22,13 @@ from ..pods.transfers import (
 from ..pods.volumes import Mount
 from ..problems import Json
 from ..runtime.options import data
+from ..runtime.options.clone import RestoreOrClone
 from ..runtime.options.data import IMPORT_DATABASE, RESTORE, UPGRADE_DATABASE
 from ..spec.backups import Restore
 from ..spec.fields.backup import S3
+from ..spec.resolving.job_groups import default_group
 from ..spec.stack import Stack
+from .service import service_name, service_port
 
 # On each Job that replaces the data, for `awx-gitops plan`.
 RESTORES = "awx-gitops/restores"
@@ -54,7 +59,23 @@ def _safety(pod: Pod, restore: Restore, source: data.Place) -> tuple[data.Safety
     return {**where, "saved": saved_secrets(pod.stack), "projects": bool(options and options.projects)}, mounts
 
 
+def own_url(stack: Stack) -> str:
+    """The base of the links that a clone makes to itself."""
+    if host := next((host for host in stack.public_hosts if not host.startswith("*")), None):
+        return f"https://{host}{stack.base_path}"
+    port = service_port(stack)["port"]
+    return f"http://{service_name(stack)}.{stack.namespace}.svc{'' if port == 80 else f':{port}'}{stack.base_path}"
+
+
+def _read_only(template: Json, path: str) -> None:
+    for container in template["spec"]["containers"]:
+        for mount in container["volumeMounts"]:
+            if mount["mountPath"] == path:
+                mount["readOnly"] = True
+
+
 def _restore(stack: Stack, restore: Restore, record: str) -> tuple[Json, list[Json]]:
+    job_pod = pod_spec_override(stack, group) if (group := default_group(stack)) else ""
     stack, name, place = as_worker(stack, restore), job_name(stack, "restore", restore.name), restore.place
     pod = _pod(stack, name, "transfer" if restore.repositories else "maintenance")
     where, mounts = use_place(pod, place)
@@ -63,7 +84,7 @@ def _restore(stack: Stack, restore: Restore, record: str) -> tuple[Json, list[Js
     # Never the database's Secret: that would point this stack at the database of the one that was backed up.
     wanted = {role: secret for role, secret in saved_secrets(stack).items() if role != "database"}
     after = [backup_record(stack, backup.name) for backup in stack.backups.named if not backup.taken]
-    config: data.Restore = {
+    config: RestoreOrClone = {
         **worker_options(stack),
         **where,
         "record": record,
@@ -77,9 +98,14 @@ def _restore(stack: Stack, restore: Restore, record: str) -> tuple[Json, list[Js
         "restorable": {role: secret for role, secret in wanted.items() if secret not in given},
         "projects": bool(stack.projects_claim),
         "writers": f"{INSTANCE_LABEL}={stack.name},{ROLE_LABEL} in (web,task,job)",
+        "clone": restore.spec.gitops.clone,
+        "url": own_url(stack),
+        "job_pod": job_pod,
     }
     mounts += [*safety_mounts, *(use_projects(pod) if stack.projects_claim else ())]
     template = run_with_postgres_tools(pod, RESTORE, config, restore.spec.restore_resource_requirements, mounts)
+    if restore.spec.gitops.clone:
+        _read_only(template, BACKUPS)
     rules = [
         rule("secrets", "get", names=[*wanted.values(), *(each.secret for each in restore.repositories)]),
         rule("secrets", "create"),

@@ -11,7 +11,7 @@ from ..objects.images import Reference
 from ..objects.retention import is_protected
 from ..objects.workloads import pod_template
 from ..problems import SpecError
-from . import backups, database, delivery, effects, keys, servers
+from . import backups, clones, database, delivery, effects, keys, servers
 from .findings import Findings, Hazard, Note
 from .immutable import growth, refused_changes
 from .installed import Installed, not_understood, runs_pods
@@ -82,6 +82,7 @@ def _list_new(plan: StackPlan, old: Installed | None, new: Installed) -> None:
     plan.may_migrate = new_schema and setup is not None and setup["metadata"]["name"] in plan.jobs
     plan.record(keys.key_guard(old, new))
     plan.record(backups.restores(old, new))
+    plan.record(clones.clones(old, new))
 
 
 def _list_gone(plan: StackPlan, old: Installed, new: Installed | None) -> None:

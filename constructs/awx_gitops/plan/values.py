@@ -9,6 +9,7 @@ from ..problems import Json
 from .installed import Installed
 
 _OWN_SECTION = re.compile(r"^# (?:gitops\.settings|extra_settings)$", re.MULTILINE)
+_AFTER_OWN = "\n# For a clone\n"
 # A statement, with its continuation lines.
 _ASSIGNMENT = r"^{}\b.*(?:\n[\s})\]].*)*"
 
@@ -70,7 +71,7 @@ def own_assignments(stack: Installed, setting: str) -> list[str]:
     for found in (*stack.of_kind("ConfigMap"), *stack.of_kind("Secret")):
         files = found.get("data", {}) if found["kind"] == "ConfigMap" else readable_values(found) or {}
         if "app.kubernetes.io/managed-by" in found["metadata"].get("labels", {}) and "task_settings" in files:
-            texts += _OWN_SECTION.split(files["task_settings"])[1:]
+            texts += _OWN_SECTION.split(files["task_settings"].partition(_AFTER_OWN)[0])[1:]
         elif (found["kind"], found["metadata"]["name"]) in mounted and found["metadata"][
             "name"
         ] != f"{stack.name}-programs":

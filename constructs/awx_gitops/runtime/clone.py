@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 
 from .database import Connection, has_table, scalar
 
 # The ledger's entries. The first has the site of the original, and the second what was switched off.
 CLONE_OF, SWITCHED_OFF = "clone-of", "switched-off"
+# Under this key a clone's backups name the original.
+ABOUT = "clone_of"
 # In the ledger while a restore fills a clone that has AWX pods.
 STOPPED = "stopped-for-clone"
 # What the restore sets in a clone. Neither the stack's files nor its content may set them again.
@@ -22,6 +25,8 @@ SETTINGS = (
     "SUBSCRIPTIONS_USERNAME",
     "TOWER_URL_BASE",
 )
+# The last two exist only in files: log handlers such as OpenTelemetry's, and a server that AWX syncs its users with.
+IGNORED_IN_FILES = (*SETTINGS, "LOGGING", "RESOURCE_SERVER")
 
 
 def _read(connection: Connection, key: str) -> str | None:
@@ -49,3 +54,13 @@ def switched_off(connection: Connection) -> dict[str, list[str]]:
     """The names of what the restore switched off, by kind."""
     found: dict[str, list[str]] = json.loads(_read(connection, SWITCHED_OFF) or "{}")
     return found
+
+
+def ignored_in_files(connection: Connection) -> str:
+    """What our settings file looks for. It is empty unless this is a clone."""
+    return " ".join(IGNORED_IN_FILES) if is_clone(connection) else ""
+
+
+def tell_django(connection: Connection) -> None:
+    """For a Job, before it starts Django. Web and task pods get the same from their init container, in a file."""
+    os.environ["AWX_GITOPS_CLONE_IGNORES"] = ignored_in_files(connection)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from . import hold, key_guard
+from . import clone, hold, key_guard
 from .database import connect
 from .given import access, read_options
 from .mounted import MissingSecret, read_secret
@@ -31,6 +31,8 @@ def check() -> dict[str, dict[str, bytes]]:
     database = read_secret("database")
     with connect(database) as connection:
         refuse_newer_schema(connection)
+        if clone.is_stopped(connection):
+            raise Waiting("a restore is making this AWX a clone; its Job's log says how far it is.")
         if not is_set_up(connection):
             raise Waiting(
                 "the setup Job has not finished with this database; its log says why. If that Job is complete, "
@@ -45,6 +47,7 @@ def check() -> dict[str, dict[str, bytes]]:
         # With no migration to wait for, this pod could otherwise join at once, and so stop the old ones.
         if config()["hold_seconds"] and hold.outgoing_nodes(connection):
             hold.await_jobs(connection, STARTED + config()["hold_seconds"])
+        (CHECKED / "clone-ignores").write_text(clone.ignored_in_files(connection))
     secrets = {role: read_secret(role) for role in access()["secrets"]}
     return secrets | {"database": database, "secret-key": {"SECRET_KEY": key["secret_key"]}}
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from . import kube
+from . import clone, kube
 from .database import Connection, has_table, scalar
 from .given import read_options
 from .waiting import Waiting
@@ -69,7 +69,7 @@ def identity(connection: Connection) -> dict[str, str]:
     for key, value in found.items():
         if known.get(key) != value:
             write(connection, key, value)
-    return found
+    return found | ({clone.ABOUT: known[clone.CLONE_OF]} if clone.CLONE_OF in known else {})
 
 
 def _alter_role(connection: Connection, change: str) -> None:
@@ -88,6 +88,7 @@ def fence(connection: Connection, by: str) -> None:
 def unfence(connection: Connection) -> None:
     with connection.transaction():
         erase(connection, FENCED_BY)
+        erase(connection, clone.STOPPED)
         _alter_role(connection, "RESET default_transaction_read_only")
 
 

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from . import archive, choosing, kube, ledger, preflight, processes, restored_secrets, safety_backup
+from . import archive, choosing, clone, cloning, kube, ledger, preflight, processes, restored_secrets, safety_backup
 from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Manifest, Store
+from .database import connect
 from .given import read_options
 from .processes import Failure, Stream, drain, local, progress
 from .replacement import Target, replace_once
@@ -17,9 +18,9 @@ from .stores import open_store
 from .waiting import Refusal, Waiting, log, until_done
 
 if TYPE_CHECKING:
-    from .options.data import Restore
+    from .options.clone import RestoreOrClone
 
-config: Callable[[], Restore] = read_options
+config: Callable[[], RestoreOrClone] = read_options
 _NO_SPACE_CHECK = "If you know that it fits, set gitops.skip_space_check: true in the AWXRestore."
 # Time for a task pod to cancel the jobs that it runs elsewhere.
 _TASK_GRACE_SECONDS = 15
@@ -90,8 +91,14 @@ def _history(database: Target, backup: str, manifest: Manifest) -> dict[str, str
     return entries
 
 
+def _stop_awx(database: Target, record: str) -> None:
+    """Even a read-only AWX would act on the original's data, in the time between the load and the switching off."""
+    ledger.write(database.connection, clone.STOPPED, record)
+    _restart_awx()
+
+
 def _restore(database: Target, record: str) -> None:
-    options = config()
+    options, connection = config(), database.connection
     if replaces := database.has_data():
         if not options["force"]:
             raise Refusal("the database has data. To replace it, set force_drop_db: true in the AWXRestore.")
@@ -108,15 +115,32 @@ def _restore(database: Target, record: str) -> None:
         _check(database, f"the backup {backup}", manifest, read, projects)
     except Failure as failure:
         raise Failure(f"the backup {backup} cannot be used, and nothing was changed: {failure}") from None
-    save_first = None
+    original = cloning.original_of(manifest, options["clone"], clone.is_clone(connection), ledger.site(connection))
+    warning = "" if original or options["clone"] is False else cloning.warning(manifest, stack_of(options["name"]))
+    if warning:
+        log(warning)
+    save = None
     if replaces:
-        ledger.erase(database.connection, ledger.WAY_BACK)
+        ledger.erase(connection, ledger.WAY_BACK)
         if safety := options["safety"]:
-            save_first = safety_backup.prepare(database, safety, options["name"], record, projects)
+            save = safety_backup.prepare(database, safety, options["name"], record, projects)
         else:
             log("No safety backup is taken, so the data that is replaced cannot be brought back.")
-    restored_secrets.bring_back(manifest, options["restorable"], options["labels"])
-    with database.replacing(record, lambda: read(DUMP), save_first) as entries:
+
+    def first() -> None:
+        if save:
+            save()
+        if original:
+            _stop_awx(database, record)
+
+    left_out = cloning.MESH_SECRETS if original else ()
+    restorable = {role: name for role, name in options["restorable"].items() if role not in left_out}
+    restored_secrets.bring_back(manifest, restorable, options["labels"])
+    with database.replacing(record, lambda: read(DUMP), first) as entries:
+        if original:
+            entries |= cloning.switch_off(connection, options, original)
+        else:
+            cloning.make_real(connection)
         _restart_awx()
         if projects:
             with progress("Unpacking the projects") as counted:
@@ -124,8 +148,9 @@ def _restore(database: Target, record: str) -> None:
                 drain(local(command, counted(read(PROJECTS))))
         elif PROJECTS in manifest["files"]:
             log("The backup's projects are left out, since the stack has no projects claim.")
-        way_back = ledger.read(database.connection, ledger.WAY_BACK) or ""
-        entries |= _history(database, backup, manifest) | {record: f"Restored the backup {backup}. {way_back}".strip()}
+        done = f"Restored the backup {backup}{' as a clone' if original else ''}."
+        result = " ".join(filter(None, (done, warning, ledger.read(connection, ledger.WAY_BACK)))).strip()
+        entries |= _history(database, backup, manifest) | {record: result}
 
 
 def attempt() -> None:
@@ -134,6 +159,9 @@ def attempt() -> None:
         log(f"This restore was made before (ConfigMap {record}). To restore again, give the AWXRestore a new name.")
     else:
         replace_once(record, config()["labels"], _restore)
+    if config()["clone"]:
+        with connect(kube.database_secret()) as connection:
+            cloning.refuse_afterthought(connection)
 
 
 if __name__ == "__main__":

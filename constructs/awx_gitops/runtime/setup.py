@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from . import hold, key_guard, ledger, roster
+from . import clone, hold, key_guard, ledger, roster
 from .ascender import take_over_from_awx
 from .container_groups import register_container_groups
 from .database import SETUP_LOCK, Connection, connect, has_table, scalar, take_setup_lock
@@ -124,6 +124,7 @@ def attempt() -> None:
         refuse_newer_schema(connection)
         key_guard.refuse_wrong_key(connection, read_secret_key())
         await_backup(connection)
+        clone.tell_django(connection)
         holding = config()["hold_seconds"] and hold.outgoing_nodes(connection)
         if holding:
             hold.await_jobs(connection, _end_of_hold(), _leave_if_reverted)

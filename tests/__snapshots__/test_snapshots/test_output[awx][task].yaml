@@ -31,6 +31,7 @@ spec:
       annotations:
         kubectl.kubernetes.io/default-container: awx-task
         awx-gitops/drain-seconds: '3600'
+        awx-programs.awx-gitops/clone.py: …
         awx-programs.awx-gitops/database.py: …
         awx-programs.awx-gitops/gate.py: …
         awx-programs.awx-gitops/given.py: …
@@ -53,6 +54,7 @@ spec:
         awx-programs.awx-gitops/drain.sh: …
         awx-awx-configmap.awx-gitops/task_settings: |
           import contextlib
+          import glob
           import os
           import socket
 
@@ -98,6 +100,22 @@ spec:
           DISPATCHER_DB_DOWNTIME_TOLERANCE = 120
           RECEPTOR_LOG_LEVEL = 'info'
           DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = '{"metadata": {"labels": {"awx-gitops/instance": "awx", "awx-gitops/role": "job"}}, "spec": {"containers": [{"name": "worker", "resources": {"requests": {"cpu": "250m", "memory": "100Mi"}}, "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}], "securityContext": {"runAsGroup": 0, "runAsNonRoot": true, "runAsUser": 1000, "seccompProfile": {"type": "RuntimeDefault"}}}}'
+
+          # For a clone
+          # No file may turn on again what the restore switched off, so AWX's defaults and its database decide.
+          _ignored = os.environ.get("AWX_GITOPS_CLONE_IGNORES", "").split()
+          with contextlib.suppress(FileNotFoundError):
+              _ignored += _from_secret("/etc/tower/secrets/clone-ignores").split()
+          if _ignored:
+              # AWX would read these after this file, in no set order. It passes over those that are listed as read.
+              for _path in glob.glob(os.path.join(os.environ.get("AWX_SETTINGS_DIR", "/etc/tower/conf.d"), "*.py")):
+                  globals().setdefault("__included_files__", []).append(os.path.abspath(_path))
+                  with open(_path, "rb") as _file:
+                      exec(compile(_file.read(), _path, "exec"))
+              for _name in _ignored:
+                  globals().pop(_name, None)
+                  with contextlib.suppress(KeyError):
+                      globals()[_name] = globals()["DEFAULTS_SNAPSHOT"][_name]
         awx-awx-configmap.awx-gitops/credentials.py: |
           # The database and the websocket secret. Values are read from mounted files, and never written here.
           def _secret(role, key, default=None):
@@ -517,6 +535,10 @@ spec:
       - name: awx-gitops-gate
         downwardAPI:
           items:
+          - path: clone.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/clone.py']
           - path: database.py
             fieldRef:
               apiVersion: v1

@@ -12,6 +12,7 @@ metadata:
 data:
   settings: |
     import contextlib
+    import glob
     import os
     import socket
 
@@ -59,8 +60,25 @@ data:
     STATIC_URL = '/static/'
     CSRF_COOKIE_SECURE = False
     SESSION_COOKIE_SECURE = False
+
+    # For a clone
+    # No file may turn on again what the restore switched off, so AWX's defaults and its database decide.
+    _ignored = os.environ.get("AWX_GITOPS_CLONE_IGNORES", "").split()
+    with contextlib.suppress(FileNotFoundError):
+        _ignored += _from_secret("/etc/tower/secrets/clone-ignores").split()
+    if _ignored:
+        # AWX would read these after this file, in no set order. It passes over those that are listed as read.
+        for _path in glob.glob(os.path.join(os.environ.get("AWX_SETTINGS_DIR", "/etc/tower/conf.d"), "*.py")):
+            globals().setdefault("__included_files__", []).append(os.path.abspath(_path))
+            with open(_path, "rb") as _file:
+                exec(compile(_file.read(), _path, "exec"))
+        for _name in _ignored:
+            globals().pop(_name, None)
+            with contextlib.suppress(KeyError):
+                globals()[_name] = globals()["DEFAULTS_SNAPSHOT"][_name]
   task_settings: |
     import contextlib
+    import glob
     import os
     import socket
 
@@ -106,6 +124,22 @@ data:
     DISPATCHER_DB_DOWNTIME_TOLERANCE = 120
     RECEPTOR_LOG_LEVEL = 'info'
     DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = '{"metadata": {"labels": {"awx-gitops/instance": "awx", "awx-gitops/role": "job"}}, "spec": {"containers": [{"name": "worker", "resources": {"requests": {"cpu": "250m", "memory": "100Mi"}}, "securityContext": {"allowPrivilegeEscalation": false, "capabilities": {"drop": ["ALL"]}}}], "securityContext": {"runAsGroup": 0, "runAsNonRoot": true, "runAsUser": 1000, "seccompProfile": {"type": "RuntimeDefault"}}}}'
+
+    # For a clone
+    # No file may turn on again what the restore switched off, so AWX's defaults and its database decide.
+    _ignored = os.environ.get("AWX_GITOPS_CLONE_IGNORES", "").split()
+    with contextlib.suppress(FileNotFoundError):
+        _ignored += _from_secret("/etc/tower/secrets/clone-ignores").split()
+    if _ignored:
+        # AWX would read these after this file, in no set order. It passes over those that are listed as read.
+        for _path in glob.glob(os.path.join(os.environ.get("AWX_SETTINGS_DIR", "/etc/tower/conf.d"), "*.py")):
+            globals().setdefault("__included_files__", []).append(os.path.abspath(_path))
+            with open(_path, "rb") as _file:
+                exec(compile(_file.read(), _path, "exec"))
+        for _name in _ignored:
+            globals().pop(_name, None)
+            with contextlib.suppress(KeyError):
+                globals()[_name] = globals()["DEFAULTS_SNAPSHOT"][_name]
   credentials.py: |
     # The database and the websocket secret. Values are read from mounted files, and never written here.
     def _secret(role, key, default=None):
@@ -331,5 +365,5 @@ data:
         allowruntimeauth: true
         allowruntimeparams: true
         allowruntimepod: true
-  revision-f9caf12c3e: ''
+  revision-a455cec405: ''
   revision-037115779b: ''

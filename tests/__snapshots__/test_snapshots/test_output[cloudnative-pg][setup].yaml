@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-setup
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-setup-f296040d9c
+  name: awx-setup-756070503f
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -161,6 +161,8 @@ spec:
           items:
           - key: ascender.py
             path: ascender.py
+          - key: clone.py
+            path: clone.py
           - key: container_groups.py
             path: container_groups.py
           - key: database.py
@@ -193,7 +195,7 @@ spec:
             path: task_nodes.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-64996f6d8f
+          - key: revision-7bdc8982d3
             path: .revision
       - name: awx-gitops-database
         secret:
@@ -237,7 +239,7 @@ spec:
           items:
           - key: task_settings
             path: settings.py
-          - key: revision-f9caf12c3e
+          - key: revision-a455cec405
             path: .revision
       - name: awx-application-credentials
         configMap:

@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-tidy
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-tidy-deb681afc3
+  name: awx-tidy-d1f25f8225
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -25,7 +25,7 @@ spec:
         awx-gitops/role: maintenance
       annotations:
         awx-gitops/follows: Job/awx-secrets,Job/awx-setup
-        awx-gitops/follows-revision: accdeb97da
+        awx-gitops/follows-revision: 72d27028b5
     spec:
       serviceAccountName: awx-tidy
       automountServiceAccountToken: true

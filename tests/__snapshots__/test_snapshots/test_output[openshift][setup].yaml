@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-setup
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-setup-f2fb96140c
+  name: awx-setup-d3ecda984d
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -147,6 +147,8 @@ spec:
           items:
           - key: ascender.py
             path: ascender.py
+          - key: clone.py
+            path: clone.py
           - key: container_groups.py
             path: container_groups.py
           - key: database.py
@@ -179,7 +181,7 @@ spec:
             path: task_nodes.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-64996f6d8f
+          - key: revision-7bdc8982d3
             path: .revision
       - name: awx-gitops-database
         secret:
@@ -227,7 +229,7 @@ spec:
           items:
           - key: task_settings
             path: settings.py
-          - key: revision-0610bcf9a1
+          - key: revision-751aeb4f05
             path: .revision
       - name: awx-application-credentials
         configMap:

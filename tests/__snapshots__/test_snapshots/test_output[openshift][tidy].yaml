@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-tidy
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-tidy-b83968dfcf
+  name: awx-tidy-651b76fd64
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -25,7 +25,7 @@ spec:
         awx-gitops/role: maintenance
       annotations:
         awx-gitops/follows: Job/awx-secrets,Job/awx-setup
-        awx-gitops/follows-revision: 6d102b47c1
+        awx-gitops/follows-revision: 3cc6c0a805
     spec:
       serviceAccountName: awx-tidy
       automountServiceAccountToken: true

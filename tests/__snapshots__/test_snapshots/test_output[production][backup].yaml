@@ -159,6 +159,8 @@ spec:
                 path: backup.py
               - key: claim_store.py
                 path: claim_store.py
+              - key: clone.py
+                path: clone.py
               - key: database.py
                 path: database.py
               - key: dumps.py
@@ -189,7 +191,7 @@ spec:
                 path: stores.py
               - key: waiting.py
                 path: waiting.py
-              - key: revision-b7900cb4e3
+              - key: revision-2a9ef00029
                 path: .revision
           - name: awx-gitops-state
             emptyDir: {}
@@ -216,7 +218,7 @@ metadata:
     app.kubernetes.io/name: awx-premigration
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-premigration-3d85e31542
+  name: awx-premigration-33aac61b78
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -353,6 +355,8 @@ spec:
             path: backup.py
           - key: claim_store.py
             path: claim_store.py
+          - key: clone.py
+            path: clone.py
           - key: database.py
             path: database.py
           - key: dumps.py
@@ -383,7 +387,7 @@ spec:
             path: stores.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-b7900cb4e3
+          - key: revision-2a9ef00029
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}

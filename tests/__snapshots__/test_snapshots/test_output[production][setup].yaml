@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-setup
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-setup-e80d2b0897
+  name: awx-setup-c26f473ac6
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -165,6 +165,8 @@ spec:
           items:
           - key: ascender.py
             path: ascender.py
+          - key: clone.py
+            path: clone.py
           - key: container_groups.py
             path: container_groups.py
           - key: database.py
@@ -197,7 +199,7 @@ spec:
             path: task_nodes.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-64996f6d8f
+          - key: revision-7bdc8982d3
             path: .revision
       - name: awx-gitops-database
         secret:
@@ -245,7 +247,7 @@ spec:
           items:
           - key: task_settings
             path: settings.py
-          - key: revision-c4a8d46236
+          - key: revision-e27d8ec544
             path: .revision
       - name: awx-application-credentials
         configMap:

@@ -37,6 +37,7 @@ spec:
       annotations:
         kubectl.kubernetes.io/default-container: awx-web
         awx-gitops/given-inputs: e9d77ba46b
+        awx-programs.awx-gitops/clone.py: …
         awx-programs.awx-gitops/database.py: …
         awx-programs.awx-gitops/gate.py: …
         awx-programs.awx-gitops/given.py: …
@@ -55,6 +56,7 @@ spec:
           save ""
         awx-awx-configmap.awx-gitops/settings: |
           import contextlib
+          import glob
           import os
           import socket
 
@@ -104,6 +106,22 @@ spec:
           CSRF_COOKIE_SECURE = True
           SESSION_COOKIE_SECURE = True
           CSRF_TRUSTED_ORIGINS = ['https://awx.example.com']
+
+          # For a clone
+          # No file may turn on again what the restore switched off, so AWX's defaults and its database decide.
+          _ignored = os.environ.get("AWX_GITOPS_CLONE_IGNORES", "").split()
+          with contextlib.suppress(FileNotFoundError):
+              _ignored += _from_secret("/etc/tower/secrets/clone-ignores").split()
+          if _ignored:
+              # AWX would read these after this file, in no set order. It passes over those that are listed as read.
+              for _path in glob.glob(os.path.join(os.environ.get("AWX_SETTINGS_DIR", "/etc/tower/conf.d"), "*.py")):
+                  globals().setdefault("__included_files__", []).append(os.path.abspath(_path))
+                  with open(_path, "rb") as _file:
+                      exec(compile(_file.read(), _path, "exec"))
+              for _name in _ignored:
+                  globals().pop(_name, None)
+                  with contextlib.suppress(KeyError):
+                      globals()[_name] = globals()["DEFAULTS_SNAPSHOT"][_name]
         awx-awx-configmap.awx-gitops/credentials.py: |
           # The database and the websocket secret. Values are read from mounted files, and never written here.
           def _secret(role, key, default=None):
@@ -579,6 +597,10 @@ spec:
       - name: awx-gitops-gate
         downwardAPI:
           items:
+          - path: clone.py
+            fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.annotations['awx-programs.awx-gitops/clone.py']
           - path: database.py
             fieldRef:
               apiVersion: v1

@@ -1,8 +1,9 @@
 """Checks a restore that makes a second AWX out of another's backup."""
 
 import re
+from collections.abc import Sequence
 
-from ...problems import Document
+from ...problems import Document, Report
 from ..backups import NamedBackup, Place, Restore
 from ..stack import Stack
 
@@ -50,3 +51,21 @@ def check_copy(stack: Stack, document: Document, restore: Restore, own: Place | 
         _check_writers(stack, document, address(restore.place), own, named)
     elif clone is None and (sign := _sign_of_another(stack, restore, own)):
         stack.report.warn(document, sign[0], f"{sign[1]}; {CLONE_OR_NOT}")
+
+
+def _key(stack: Stack, place: Place) -> tuple[str | None, ...]:
+    """A claim's name means something only in its namespace."""
+    return (stack.spec.gitops.cluster, stack.namespace, place) if isinstance(place, str) else (address(place),)
+
+
+def warn_of_copies(stacks: Sequence[Stack], report: Report) -> None:
+    """For each restore that reads what another of these stacks writes."""
+    for stack in stacks:
+        restore, own = stack.backups.restore, stack.backups.scheduled
+        if not restore or restore.spec.gitops.clone is not None or _sign_of_another(stack, restore, own):
+            continue
+        for other in stacks:
+            theirs = other.backups.scheduled
+            if other is not stack and theirs and _key(other, theirs) == _key(stack, restore.place):
+                message = f"the AWXRestore {restore.name} reads the backups of the stack {other.id}; there, "
+                report.warn(stack.source, "metadata.name", message + CLONE_OR_NOT)

@@ -1,0 +1,56 @@
+"""When a restore makes a clone, and where a clone may back up."""
+
+from unittest import mock
+
+import pytest
+
+from awx_gitops.runtime import clone, cloning, original_backups, switching_off
+from awx_gitops.runtime.archive import Entry
+from awx_gitops.runtime.processes import Failure
+
+ABOUT = {"time": "2025-03-31", "stack": "awx/awx", "install": "i", "lineage": "l", "reason": "schedule", "site": "prod"}
+OF_A_CLONE = ABOUT | {"site": "staging", "clone_of": "prod"}
+
+
+@pytest.mark.parametrize(
+    ("about", "wanted", "is_clone", "original"),
+    [
+        (ABOUT, True, False, "prod"),
+        (ABOUT, None, False, None),
+        (ABOUT, None, True, "prod"),
+        (ABOUT, False, True, None),
+        (OF_A_CLONE, None, False, "prod"),
+        (OF_A_CLONE, None, True, "prod"),
+        (OF_A_CLONE, False, True, None),
+        (ABOUT | {"site": "staging"}, None, True, None),
+        ({}, True, False, "unknown"),
+        ({}, None, True, "unknown"),
+    ],
+)
+def test_a_clone_stays_one_until_told_otherwise(about, wanted, is_clone, original):
+    assert cloning.original_of({"about": about}, wanted, is_clone, "staging") == original
+
+
+def test_another_name_or_namespace_gets_a_warning():
+    stacks = ("awx/awx", "awx/other", "other/awx")
+    assert [bool(cloning.warning({"about": ABOUT}, stack)) for stack in stacks] == [False, True, True]
+
+
+def test_the_log_has_every_name_and_no_line_of_a_users():
+    names = [f"schedule {n}" for n in range(120)] + ["x\nWaiting: y"]
+    lines = switching_off.describe({"Schedules": names, "Jobs": []}).splitlines()
+    assert [line.split(":")[0] for line in lines] == ["  Schedules"] * 3 + ["  Jobs"]
+    assert sum(line.count("schedule ") for line in lines) == 120 and lines[-1].endswith("none")
+
+
+def test_a_clone_backs_up_only_where_its_original_does_not(monkeypatch):
+    def check(entries):
+        original_backups.refuse_for_clone(None, mock.Mock(entries=mock.Mock(side_effect=[entries])))
+
+    monkeypatch.setattr(clone, "original", lambda _: "prod")
+    check([Entry.of("own", OF_A_CLONE)])
+    check(Failure("no repository", 10))
+    with pytest.raises(Failure, match="backups of its original, awx/awx"):
+        check([Entry.of("own", OF_A_CLONE), Entry.of("theirs", ABOUT)])
+    with pytest.raises(Failure, match="no answer"):
+        check(Failure("no answer", 1))
