@@ -23,6 +23,7 @@ spec:
         app.kubernetes.io/component: awx
         awx-gitops/instance: awx
         app.kubernetes.io/name: awx-backup
+        awx-gitops/role: backup
     spec:
       backoffLimit: 0
       activeDeadlineSeconds: 43200
@@ -34,7 +35,7 @@ spec:
             app.kubernetes.io/component: awx
             awx-gitops/instance: awx
             app.kubernetes.io/name: awx-backup
-            awx-gitops/role: transfer
+            awx-gitops/role: backup
         spec:
           serviceAccountName: awx-backup
           automountServiceAccountToken: true
@@ -165,6 +166,8 @@ spec:
                 path: database.py
               - key: dumps.py
                 path: dumps.py
+              - key: earlier_installs.py
+                path: earlier_installs.py
               - key: given.py
                 path: given.py
               - key: key_guard.py
@@ -189,9 +192,11 @@ spec:
                 path: setup_guards.py
               - key: stores.py
                 path: stores.py
+              - key: summary.py
+                path: summary.py
               - key: waiting.py
                 path: waiting.py
-              - key: revision-2a9ef00029
+              - key: revision-3fbb64accf
                 path: .revision
           - name: awx-gitops-state
             emptyDir: {}
@@ -218,7 +223,8 @@ metadata:
     app.kubernetes.io/name: awx-premigration
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-premigration-33aac61b78
+    awx-gitops/role: backup
+  name: awx-premigration-7fe2842690
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -230,7 +236,7 @@ spec:
         app.kubernetes.io/component: awx
         awx-gitops/instance: awx
         app.kubernetes.io/name: awx-premigration
-        awx-gitops/role: transfer
+        awx-gitops/role: backup
     spec:
       serviceAccountName: awx-backup
       automountServiceAccountToken: true
@@ -361,6 +367,8 @@ spec:
             path: database.py
           - key: dumps.py
             path: dumps.py
+          - key: earlier_installs.py
+            path: earlier_installs.py
           - key: given.py
             path: given.py
           - key: key_guard.py
@@ -385,9 +393,11 @@ spec:
             path: setup_guards.py
           - key: stores.py
             path: stores.py
+          - key: summary.py
+            path: summary.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-2a9ef00029
+          - key: revision-3fbb64accf
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}

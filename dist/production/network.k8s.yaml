@@ -287,6 +287,98 @@ metadata:
     app.kubernetes.io/managed-by: awx-operator
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
+  name: awx-backup
+  namespace: awx
+spec:
+  podSelector:
+    matchLabels:
+      awx-gitops/instance: awx
+    matchExpressions:
+    - key: awx-gitops/role
+      operator: In
+      values:
+      - backup
+  policyTypes:
+  - Ingress
+  - Egress
+  egress:
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+  - to:
+    - podSelector:
+        matchLabels:
+          awx-gitops/instance: awx
+        matchExpressions:
+        - key: awx-gitops/role
+          operator: In
+          values:
+          - database
+    ports:
+    - port: 5432
+      protocol: TCP
+  - ports:
+    - port: 443
+      protocol: TCP
+    - port: 6443
+      protocol: TCP
+    - port: 8443
+      protocol: TCP
+    - port: 16443
+      protocol: TCP
+  - to:
+    - ipBlock:
+        cidr: 0.0.0.0/0
+    - ipBlock:
+        cidr: ::/0
+    - namespaceSelector: {}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
+  name: awx-verify
+  namespace: awx
+spec:
+  podSelector:
+    matchLabels:
+      awx-gitops/instance: awx
+    matchExpressions:
+    - key: awx-gitops/role
+      operator: In
+      values:
+      - verify
+      - list
+  policyTypes:
+  - Ingress
+  - Egress
+  egress:
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+  - to:
+    - ipBlock:
+        cidr: 0.0.0.0/0
+    - ipBlock:
+        cidr: ::/0
+    - namespaceSelector: {}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-gitops/instance: awx
   name: awx-database
   namespace: awx
 spec:
@@ -314,6 +406,7 @@ spec:
           - task
           - maintenance
           - transfer
+          - backup
     ports:
     - port: 5432
       protocol: TCP

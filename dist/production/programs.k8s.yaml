@@ -57,6 +57,12 @@ data:
         copied_from: str = ""
         # If it is a safety backup, the record of the restore that was about to replace its data.
         before: str = ""
+        # If it is of a clone, the site of the original.
+        clone_of: str = ""
+        # What a list shows without opening the backup. Older backups lack these too.
+        size: str = ""
+        awx_version: str = ""
+        manual: str = ""
 
         @property
         def source(self) -> str:
@@ -72,6 +78,9 @@ data:
         def entries(self) -> list[Entry]:
             """The whole backups."""
 
+        def has(self, backup: str) -> bool:
+            """It goes by the last call of `entries`."""
+
         def manifest(self, backup: str) -> Manifest: ...
 
         def read(self, location: str) -> Stream: ...
@@ -85,7 +94,12 @@ data:
             """Make the new backup count, and return its id."""
 
         def tidy(self, expired: Sequence[Entry]) -> None:
-            """Remove these, and what this install's unfinished backups left."""
+            """Remove these, and what the unfinished backups of their installs and of this one left."""
+
+
+    def size_of(files: Mapping[str, Mapping[str, Any]]) -> str:
+        """In bytes, and as text, since a snapshot's tags are."""
+        return str(sum(facts["size"] for facts in files.values()))
 
 
     def summed(stream: Iterable[bytes], facts: dict[str, Any]) -> Stream:
@@ -285,6 +299,8 @@ data:
 
     from __future__ import annotations
 
+    import os
+    import shutil
     import time
     from collections.abc import Callable
     from contextlib import suppress
@@ -294,7 +310,7 @@ data:
 
     import psycopg
 
-    from . import archive, kube, ledger, processes, roster, saving
+    from . import archive, earlier_installs, kube, ledger, roster, saving, summary
     from .archive import Entry, Store
     from .claim_store import ClaimStore
     from .database import Connection, connect, connection_options, has_table, scalar, take_setup_lock
@@ -339,11 +355,21 @@ data:
             if entry.clean_on_delete and (entry.stack, entry.install) == (new.stack, new.install)
             if entry.time < STARTED.isoformat()
         ]
+        expired += earlier_installs.expired(entries, new, options.get("expire_installs", ()), shared="s3" in options)
         in_use = {name[:8] if "s3" in options else name for name in options["in_use"]}
         expired = [entry for entry in expired if not in_use & {entry.id, entry.name}]
         for entry in expired:
             log(f"Expiring the backup {entry.id} of {entry.time[:19]}.")
         store.tidy(expired)
+
+
+    def _conclude(new: Entry) -> None:
+        options, message = config(), f"The backup {new.id} is complete. It has {int(new.size) / 1e6:.1f} MB."
+        if "claim" in options:
+            # No pod that keeps running mounts the claim, so nothing else could tell.
+            usage = shutil.disk_usage(options["folder"])
+            message += f" The claim {options['claim']} is {usage.used / (usage.used + usage.free):.0%} full."
+        summary.conclude(message)
 
 
     def _restore_to_come(connection: Connection) -> str:
@@ -374,7 +400,9 @@ data:
             store, secret = open_store(config()), kube.database_secret()
             with connect(secret) as connection:
                 take_setup_lock(connection)
-                _expire(store, _back_up(connection, secret, store))
+                new = _back_up(connection, secret, store, manual=os.environ.get("AWX_GITOPS_MANUAL", ""))
+                _expire(store, new)
+            _conclude(new)
         except Waiting as reason:
             if time.time() - STARTED.timestamp() > PATIENCE_SECONDS:
                 raise Failure(f"gave up waiting: {reason}") from None
@@ -393,6 +421,7 @@ data:
                     lambda: ledger.create_record(options["record"], options["labels"], restore_fields(options, new.id))
                 )
             _expire(store, new)
+        _conclude(new)
 
 
     def named() -> None:
@@ -423,12 +452,14 @@ data:
                 raise Waiting("there is nothing to back up so far; this ends when setup does.")
             take_setup_lock(connection)
             store = open_store(config())
-            _expire(store, _back_up(connection, secret, store))
+            new = _back_up(connection, secret, store)
+            _expire(store, new)
             ledger.write(connection, ledger.BACKED_UP_FOR, migration_target())
+        _conclude(new)
 
 
     if __name__ == "__main__":
-        processes.run({"schedule": scheduled, "named": named, "migration": before_migration}[config()["reason"]])
+        summary.run({"schedule": scheduled, "named": named, "migration": before_migration}[config()["reason"]])
   claim_store.py: |
     """Backups as folders on a claim. It also reads those that the operator made."""
 
@@ -436,6 +467,7 @@ data:
     import secrets
     import shutil
     from collections.abc import Iterable, Sequence
+    from datetime import datetime, timezone
     from pathlib import Path
 
     import yaml
@@ -491,9 +523,24 @@ data:
                     found.append(Entry.of(folder.name, decode((folder / MANIFEST).read_bytes())["about"]))
                 except Failure as failure:
                     log(f"Passing over {folder}: {failure}")
-                except OSError:
-                    continue  # Not one of ours.
+                except OSError as error:
+                    if isinstance(error, PermissionError) and folder.name != "lost+found":
+                        log(f"Passing over {folder}, which this user may not read.")
+                    # Otherwise it is not one of ours.
             return found
+
+        def operator_entries(self) -> list[Entry]:
+            """These say nothing about themselves, so their time is the dump's."""
+            found = []
+            for folder in sorted(self.root.glob("[!.]*")):
+                if all(os.path.isfile(folder / name) for name in (DUMP, "secrets.yml")):
+                    dump = (folder / DUMP).stat()
+                    time = datetime.fromtimestamp(dump.st_mtime, timezone.utc).isoformat()
+                    found.append(Entry(folder.name, time, "", "", "", "operator", size=str(dump.st_size)))
+            return found
+
+        def has(self, backup: str) -> bool:
+            return (self.root / backup).is_dir()
 
         def manifest(self, backup: str) -> Manifest:
             folder = self.root / backup
@@ -555,8 +602,9 @@ data:
         def tidy(self, expired: Sequence[Entry]) -> None:
             for entry in expired:
                 (self.root / entry.id).rename(self.root / f"{self._unfinished}{entry.id}")
-            for folder in self.root.glob(f"{self._unfinished}*"):
-                shutil.rmtree(folder)
+            for prefix in {self._unfinished, *(f".unfinished-{entry.install}-" for entry in expired)}:
+                for folder in self.root.glob(f"{prefix}*"):
+                    shutil.rmtree(folder)
   clone.py: |
     """Tells whether the database is a clone's, in which nothing may act in the original's place."""
 
@@ -1026,6 +1074,49 @@ data:
                 f"the copy differs from the old database in {', '.join(different[:5])}. Stop whatever still writes to "
                 "the old one; the copy is then made again."
             )
+  earlier_installs.py: |
+    """Which backups `gitops.backup.expire_installs` expires. It spares whatever a live AWX may have written."""
+
+    from __future__ import annotations
+
+    from collections.abc import Iterable, Sequence
+    from datetime import datetime, timedelta
+
+    from .archive import Entry
+    from .waiting import log
+
+    # A recovery and a drill look the same, except that after a drill the original goes on taking backups.
+    QUIET_DAYS = 7
+
+
+    def _reason_to_spare(theirs: Sequence[Entry], entries: Sequence[Entry], new: Entry, shared: bool) -> str | None:
+        if theirs[0].install == new.install:
+            return "it is the present install"
+        if others := {entry.stack for entry in theirs} - {new.stack}:
+            return f"it is of another stack, {min(others)}"
+        if not (sources := {entry.source for entry in theirs} - {new.source}):
+            return None  # This very database was that install, before a restore.
+        if new.clone_of:
+            return "this is a clone, which expires only what its own database wrote"
+        last = max(entry.time for entry in entries if entry.source in sources)
+        if last > min(entry.time for entry in (new, *entries) if entry.install == new.install):
+            return f"its database took a backup after this install did, at {last[:19]}, so it may still run elsewhere"
+        if shared and (end := datetime.fromisoformat(last) + timedelta(QUIET_DAYS)) > datetime.fromisoformat(new.time):
+            return f"its database may still run in another cluster. If it takes no backup until {end:%F %R} UTC, they go"
+        return None
+
+
+    def expired(entries: Sequence[Entry], new: Entry, installs: Iterable[str], shared: bool) -> list[Entry]:
+        """`shared` says whether other clusters reach the destination, as they do a bucket."""
+        found = []
+        for install in installs:
+            if not (theirs := [entry for entry in entries if entry.install == install]):
+                log(f"There is no backup of the install {install}. Take it out of gitops.backup.expire_installs.")
+            elif reason := _reason_to_spare(theirs, entries, new, shared):
+                log(f"Sparing the backups of the install {install}: {reason}.")
+            else:
+                found += theirs
+        return found
   gate.py: |
     """The init container that holds web and task pods back until AWX can safely start."""
 
@@ -2203,7 +2294,6 @@ data:
     from collections.abc import Iterable, Mapping, Sequence
     from typing import TYPE_CHECKING
 
-    from . import kube
     from .archive import DUMP, MANIFEST, Entry, Manifest, decode, encode
     from .processes import Failure, Stream, drain, local, progress
     from .waiting import Waiting, log
@@ -2213,7 +2303,7 @@ data:
 
     RESTIC = "/var/run/awx-gitops-restic/restic"
     WHOLE, PART = "awx-gitops-backup", "awx-gitops-part"
-    _NO_REPOSITORY, _LOCKED = 10, 11
+    _NO_REPOSITORY, _LOCKED, _TIMED_OUT = 10, 11, 124
     # As many digits of a snapshot's id as restic shows.
     _SHORT = 8
     _STATIC_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
@@ -2235,8 +2325,9 @@ data:
 
 
     class ResticStore:
-        def __init__(self, options: Repository) -> None:
-            values = kube.get_secret(options["secret"]) or {}
+        def __init__(self, options: Repository, values: Mapping[str, bytes], patience: int = 0) -> None:
+            """`values` are those of its Secret. `patience` limits the seconds that a listing may take."""
+            self._patience = patience
             if not values.get("RESTIC_PASSWORD"):
                 raise Waiting(f"the Secret {options['secret']} is missing, or has no RESTIC_PASSWORD.")
             self._env = environment(options, values)
@@ -2244,9 +2335,23 @@ data:
         def _run(self, *arguments: str, source: Iterable[bytes] = ()) -> Stream:
             return local([RESTIC, *arguments], source, self._env)
 
+        def _listing(self) -> bytes:
+            command = [RESTIC, "snapshots", "--no-lock", "--json", f"--tag={WHOLE}", f"--tag={PART}"]
+            if not self._patience:
+                return b"".join(local(command, env=self._env))
+            repository = self._env["RESTIC_REPOSITORY"]
+            try:
+                return b"".join(local(["timeout", str(self._patience), *command], env=self._env))
+            except Failure as failure:
+                if failure.status == _NO_REPOSITORY:
+                    log(f"There is no restic repository at {repository}. The first backup creates it.")
+                    return b"[]"
+                problem = "did not answer in time" if failure.status == _TIMED_OUT else "cannot be read"
+                raise Failure(f"{repository} {problem}: {str(failure).partition(': ')[2][-400:]}") from None
+
         def _snapshots(self) -> list[tuple[str, bool, dict[str, str]]]:
             """Each one's id, whether it is a manifest, and its tags."""
-            listing = json.loads(b"".join(self._run("snapshots", "--no-lock", "--json", f"--tag={WHOLE}", f"--tag={PART}")))
+            listing = json.loads(self._listing())
             self._listed = [
                 (
                     found["id"][:_SHORT],
@@ -2259,6 +2364,9 @@ data:
 
         def entries(self) -> list[Entry]:
             return [Entry.of(id, tags) for id, whole, tags in self._snapshots() if whole]
+
+        def has(self, backup: str) -> bool:
+            return any(whole and id == backup[:_SHORT] for id, whole, _ in self._listed)
 
         def manifest(self, backup: str) -> Manifest:
             return decode(b"".join(self.read(f"{backup}/{MANIFEST}")))
@@ -2288,16 +2396,18 @@ data:
             return f"{self._save(file, stream, PART)}/{file}"
 
         def commit(self, manifest: Manifest) -> str:
+            self._about |= manifest["about"]
             return self._save(MANIFEST, [encode(manifest)], WHOLE)[:_SHORT]
 
         def tidy(self, expired: Sequence[Entry]) -> None:
             """It goes by the last call of `entries`, which must have come after `commit`."""
             ids = {entry.id for entry in expired}
             kept = {self._about["run"], *(tags["run"] for id, whole, tags in self._listed if whole and id not in ids)}
+            owners = {(self._about["stack"], self._about["install"]), *((entry.stack, entry.install) for entry in expired)}
             parts = [
                 id
                 for id, whole, tags in self._listed
-                if not whole and tags["run"] not in kept and all(tags[k] == self._about[k] for k in ("stack", "install"))
+                if not whole and tags["run"] not in kept and (tags["stack"], tags["install"]) in owners
             ]
             try:
                 # The manifests first, so that none is ever left without its parts.
@@ -2336,8 +2446,10 @@ data:
     from __future__ import annotations
 
     import base64
+    import importlib.metadata
     import itertools
     import os
+    import re
     from collections.abc import Iterable, Mapping, Sequence
     from datetime import datetime, timezone
     from http import HTTPStatus
@@ -2345,14 +2457,18 @@ data:
 
     from . import archive, key_guard, kube, ledger
     from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Manifest, Store
-    from .database import Connection
+    from .database import Connection, has_table, scalar
     from .dumps import checked_archive, dump, stored_size
     from .given import access
     from .processes import drain, local, progress
-    from .schema import applied_migrations
+    from .schema import applied_migrations, image_migrations
     from .waiting import Waiting, log
 
     _SAMPLES = 20
+    _RUNNING_VERSION = """
+        SELECT version FROM main_instance WHERE node_type IN ('control', 'hybrid') AND version ~ '^[0-9]'
+        ORDER BY last_seen DESC NULLS LAST LIMIT 1
+    """
 
 
     def stack_of(name: str) -> str:
@@ -2416,6 +2532,15 @@ data:
         return local(["tar", "--create", f"--directory={PROJECTS_FOLDER}", "--null", "--files-from=-"], names, allow=1)
 
 
+    def _awx_version(connection: Connection, schema: Mapping[str, str]) -> str:
+        """The version whose data this is. Before a migration, the image that takes the backup is a newer one."""
+        version = scalar(connection, _RUNNING_VERSION) if has_table(connection, "main_instance") else None
+        if not version and schema.get("main") == image_migrations().get("main"):
+            version = next((found.version for found in importlib.metadata.distributions(name="awx")), None)
+        # It becomes a tag, and restic splits those at commas.
+        return re.sub(r"[^-\w.+]", "", version or "")
+
+
     def save(
         connection: Connection,
         options: dict[str, Any],
@@ -2430,10 +2555,12 @@ data:
         if projects:
             files[PROJECTS] = _write(store, PROJECTS, _projects())
         # These queries also prove that the lock is still ours, so that no migration ran meanwhile.
-        facts = {"schema": applied_migrations(connection), "database_size": stored_size(connection)}
+        schema = applied_migrations(connection)
+        about = manifest["about"] | {"size": archive.size_of(files), "awx_version": _awx_version(connection, schema)}
+        facts = {"about": about, "schema": schema, "database_size": stored_size(connection)}
         backup = store.commit({"format": archive.FORMAT, **manifest, **facts, "files": files})
-        log(f"The backup {backup} is complete.")
-        return Entry.of(backup, manifest["about"])
+        log(f"Wrote and checked the backup {backup}.")
+        return Entry.of(backup, about)
   schema.py: |
     """Compares the database's schema with the image's, without the cost of starting Django."""
 
@@ -2842,6 +2969,7 @@ data:
     from pathlib import Path
     from typing import TYPE_CHECKING
 
+    from . import kube
     from .archive import Store
     from .claim_store import ClaimStore
     from .restic_store import ResticStore
@@ -2851,7 +2979,9 @@ data:
 
 
     def open_store(place: Place) -> Store:
-        return ResticStore(place["s3"]) if "s3" in place else ClaimStore(Path(place["folder"]))
+        if "s3" in place:
+            return ResticStore(place["s3"], kube.get_secret(place["s3"]["secret"]) or {})
+        return ClaimStore(Path(place["folder"]))
 
 
     def restore_fields(place: Place, backup: str) -> str:
@@ -2859,6 +2989,38 @@ data:
         if "s3" in place:
             return f'gitops: {{snapshot: "{backup}"}}\n'
         return f"backup_pvc: {place['claim']}\nbackup_dir: /backups/{backup}\n"
+  summary.py: |
+    """The one line with which a backup or a verification ends. `awx-gitops status` reads it from the pod's status."""
+
+    from collections.abc import Callable
+    from contextlib import suppress
+
+    from . import processes
+    from .processes import Failure
+    from .waiting import TERMINATION_LOG, log
+
+
+    def _leave(message: str) -> None:
+        with suppress(OSError):
+            TERMINATION_LOG.write_text(message)
+
+
+    def conclude(message: str) -> None:
+        log(message)
+        _leave(message)
+
+
+    def run(step: Callable[[], None]) -> None:
+        """As `processes.run`, but a failure too leaves one line, in place of the end of the log."""
+
+        def attempt() -> None:
+            try:
+                step()
+            except (Failure, OSError) as failure:
+                _leave(f"Failed: {failure}")
+                raise
+
+        processes.run(attempt)
   task_nodes.py: |
     """AWX's task nodes and their jobs, in plain SQL.
 
@@ -3088,7 +3250,7 @@ data:
   revision-543c90f45f: ''
   revision-7fbf37ce1a: ''
   revision-7bdc8982d3: ''
-  revision-2a9ef00029: ''
+  revision-3fbb64accf: ''
   revision-aaf3fa770a: ''
   revision-eb3203ce26: ''
 ---
@@ -3106,5 +3268,5 @@ metadata:
   namespace: awx
 data:
   awx-setup-c26f473ac6: ''
-  awx-premigration-33aac61b78: ''
-  awx-tidy-ac79031712: ''
+  awx-premigration-7fe2842690: ''
+  awx-tidy-19b1a874bb: ''

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from invariants import assert_references_resolve
 from support import INPUTS, base_name, containers, from_file, from_spec, load_yaml, secret
 
 S3 = {"endpoint": "https://s3.example.com/", "bucket": "b", "prefix": "/awx/prod/", "secret": "bucket"}
@@ -53,7 +54,7 @@ def test_s3_needs_no_claim_and_may_leave_the_cluster():
     result = from_spec({"gitops": {"registry": "mirror.example.com", "backup": {"s3": S3}}}, BUCKET)
     assert not result.all("PersistentVolumeClaim")
     assert config(result, "awx-backup", "backup")["s3"]["repository"] == "s3:https://s3.example.com/b/awx/prod"
-    assert result.pods()["awx-backup"]["metadata"]["labels"]["awx-gitops/role"] == "transfer"
+    assert result.pods()["awx-backup"]["metadata"]["labels"]["awx-gitops/role"] == "backup"
     assert all(c["image"].startswith("mirror.example.com/") for c in containers(result.pod("awx-backup")))
     assert "bucket" not in config(result, "awx-secrets", "create-secrets")["secrets"]
 
@@ -359,3 +360,30 @@ def test_the_jobs_beside_a_restore_get_a_node_that_suits_them_all():
 def test_input_restore_and_premigration_share_a_claim():
     result = from_file(INPUTS / "changes/restore-and-premigration-share-a-claim.yaml")
     assert result.pod("awx-premigration")["affinity"] == result.pod("awx-restore-back")["affinity"]
+
+
+def test_verification_has_a_cron_job_only_with_a_schedule():
+    assert "awx-verify" not in with_backup().pods()
+    result = with_backup(verify="0 5 * * 0", time_zone="Europe/Berlin")
+    spec = result.get("CronJob", "awx-verify")["spec"]
+    assert (spec["schedule"], spec["timeZone"]) == ("0 5 * * 0", "Europe/Berlin")
+    for metadata in (spec["jobTemplate"]["metadata"], result.pods()["awx-verify"]["metadata"]):
+        assert metadata["labels"]["awx-gitops/role"] == "verify"
+    assert config(result, "awx-verify", "verify").keys() == {"name", "backup", "claim", "folder"}
+    assert result.pod("awx-verify")["affinity"] == result.pod("awx-backup")["affinity"]
+    assert_references_resolve(result.objects, lambda kind, name: kind == "Secret")
+    assert with_backup(verify=True).refused("gitops.backup.verify", "cron")
+
+
+def test_only_the_schedule_expires_earlier_installs():
+    result = with_backup(expire_installs=["0123456789ab"], before_migration=True)
+    assert config(result, "awx-backup", "backup")["expire_installs"] == ["0123456789ab"]
+    assert "expire_installs" not in config(result, "awx-premigration", "backup")
+    assert with_backup(expire_installs=["1a2b3c4d"]).refused("expire_installs", "column INSTALL")
+
+
+@pytest.mark.parametrize("install", ["001234567012", "123456789e12", "123456789012"])
+def test_an_install_that_looks_like_a_number_keeps_its_digits(install, tmp_path):
+    text = "apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata: {name: awx}\n"
+    (tmp_path / "awx.yaml").write_text(text + f"spec: {{gitops: {{backup: {{expire_installs: [{install}]}}}}}}")
+    assert config(from_file(tmp_path / "awx.yaml"), "awx-backup", "backup")["expire_installs"] == [install]

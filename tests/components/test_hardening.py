@@ -162,6 +162,14 @@ def test_network_policies_allow_just_the_real_flows(options):
     assert [flow for flow in DENIED_WHEN_NARROWED if network.allows(*flow) == (options is NARROW)] == []
 
 
+@pytest.mark.parametrize("s3", [None, {"endpoint": "https://s3.example.com", "bucket": "b", "secret": "b"}])
+def test_a_verification_reaches_only_the_backups(s3):
+    network = Network({"gitops": {"network_policy": True, "backup": {"verify": "@weekly", "s3": s3}}})
+    network.pods["list"] = ("awx", network.pods["verify"][1] | {"awx-gitops/role": "list"})
+    assert [network.allows(pod, INTERNET, 9000) for pod in ("backup", "verify", "list")] == [bool(s3)] * 3
+    assert network.allows("backup", "postgres-15", 5432) and not network.allows("verify", "postgres-15", 5432)
+
+
 def test_an_external_database_is_reached_on_its_port():
     network = Network({"gitops": {"network_policy": NARROW, "database": {"host": "db", "port": 6432}}})
     assert network.allows("web", INTERNET, 6432) and network.allows("setup", INTERNET, 6432)

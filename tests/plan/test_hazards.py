@@ -157,6 +157,8 @@ UNSAFE = {
         "forced restore": (backup(), backup(FORCED), "AWXRestore one has force_drop_db"),
         "restore now forced": (backup(resource("AWXRestore")), backup(FORCED), "force_drop_db"),
         "forced restore wakes": ([backup()[0] | IDLE, FORCED], backup(FORCED), "force_drop_db"),
+        "earlier install": (backup(), backup(expire_installs=["0123456789ab"]), "of the install 0123456789ab"),
+        "with the first schedule": ({}, backup(expire_installs=["0123456789ab"]), "of the install 0123456789ab"),
         "backup that cleans up": (backup(resource("AWXBackup", clean_backup_on_delete=True)), backup(), "erases its"),
         "backup of an idle stack": ([backup()[0] | IDLE, resource("AWXBackup")], backup(), "does not show whether"),
     },
@@ -183,6 +185,7 @@ UNSAFE = {
     },
 }
 SAFE = {
+    "an expired install is forgotten": (backup(expire_installs=["0123456789ab"]), backup(verify="@weekly")),
     "upgrade": ({}, UPGRADE),
     "its end": (UPGRADE, database(version=16)),
     "upgrade to another family": (

@@ -12,7 +12,7 @@ from .terminal import tell
 
 # Python keeps the name `import` for itself.
 _MODULES = {"import": "import_"}
-_COMMANDS = ("synth", "plan", "init", "import", "schema", "images", "secrets", "adopt", "uninstall")
+_COMMANDS = ("synth", "plan", "init", "import", "schema", "images", "secrets", "adopt", "backup", "uninstall")
 
 
 class _Commands(click.Group):

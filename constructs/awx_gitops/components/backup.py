@@ -1,9 +1,10 @@
-"""The backup CronJob, the Jobs that back up once, and their claims."""
+"""The CronJobs that take and verify backups, the Jobs that back up once, and their claims."""
 
 from ..objects.manifests import claim, common_labels, job, manifest, rule, service_account
-from ..objects.names import NAME_LABEL
+from ..objects.names import NAME_LABEL, ROLE_LABEL
 from ..pods.pod import Pod
-from ..pods.programs import roster_rule
+from ..pods.programs import programs_name, roster_rule
+from ..pods.readers import BACKUP_ROLE, RUN_ONCE, VERIFY_ROLE, reader
 from ..pods.transfers import (
     BACKUPS,
     as_worker,
@@ -21,6 +22,7 @@ from ..pods.transfers import (
 from ..problems import Json
 from ..runtime.options import data
 from ..runtime.options.data import BACKUP
+from ..runtime.options.reading import VERIFY
 from ..spec.backups import NamedBackup, Place
 from ..spec.fields.backup import Backup, BackupSpec
 from ..spec.stack import Stack
@@ -29,13 +31,16 @@ _CHECK = (
     f"[ -w {BACKUPS} ] || {{ echo 'Backups cannot be written to the claim. Set gitops.backup_volume_init: true.'"
     " | tee /dev/termination-log; exit 1; }"
 )
-# A run that hangs must not keep the following ones from starting for good.
-_DEADLINE_SECONDS = 12 * 3600
 
 
-def _pod(stack: Stack, name: str, place: Place) -> Pod:
-    role = "maintenance" if isinstance(place, str) else "transfer"
-    return Pod(stack, name, role, account=f"{stack.name}-backup", token=True)
+def _pod(stack: Stack, name: str) -> Pod:
+    return Pod(stack, name, BACKUP_ROLE, account=f"{stack.name}-backup", token=True)
+
+
+def _job(stack: Stack, name: str, template: Json, **spec: int) -> Json:
+    result = job(stack, name, template, **spec)
+    result["metadata"]["labels"][ROLE_LABEL] = BACKUP_ROLE
+    return result
 
 
 def _template(pod: Pod, place: Place, reason: str, own: data.BackupKind, resources: Json) -> Json:
@@ -60,24 +65,31 @@ def _template(pod: Pod, place: Place, reason: str, own: data.BackupKind, resourc
     return run_with_postgres_tools(pod, BACKUP, config, resources, mounts, retry=reason == "migration")
 
 
-def _cron_job(stack: Stack, options: Backup, place: Place) -> Json:
-    name = f"{stack.name}-backup"
-    keep: data.BackupKind = {"keep": options.keep.model_dump()}
-    template = _template(_pod(stack, name, place), place, "schedule", keep, options.resources)
-    labels = common_labels(stack) | {NAME_LABEL: name}
+def _cron_job(stack: Stack, role: str, schedule: str, time_zone: str, template: Json) -> Json:
+    name = f"{stack.name}-{role}"
+    labels = common_labels(stack) | {NAME_LABEL: name, ROLE_LABEL: role}
     # By this label Argo CD would take each run for an object of its own that has left Git.
     labels.pop("app.kubernetes.io/instance", None)
     spec = {
-        "schedule": options.schedule,
-        "timeZone": options.time_zone,
+        "schedule": schedule,
+        "timeZone": time_zone,
         "suspend": False,
         "concurrencyPolicy": "Forbid",
-        "jobTemplate": {
-            "metadata": {"labels": labels},
-            "spec": {"backoffLimit": 0, "activeDeadlineSeconds": _DEADLINE_SECONDS, "template": template},
-        },
+        "jobTemplate": {"metadata": {"labels": labels}, "spec": RUN_ONCE | {"template": template}},
     }
     return manifest(stack, "batch/v1", "CronJob", name, labels={NAME_LABEL: name}, spec=spec)
+
+
+def _schedules(stack: Stack, options: Backup, place: Place) -> list[Json]:
+    own: data.BackupKind = {"keep": options.keep.model_dump()}
+    if options.expire_installs:
+        own["expire_installs"] = sorted(set(options.expire_installs))
+    template = _template(_pod(stack, f"{stack.name}-backup"), place, "schedule", own, options.resources)
+    found = [_cron_job(stack, BACKUP_ROLE, options.schedule, options.time_zone, template)]
+    if options.verify:
+        verifier = reader(template, VERIFY, programs_name(stack))
+        found.append(_cron_job(stack, VERIFY_ROLE, options.verify, options.time_zone, verifier))
+    return found
 
 
 def _claim_check(stack: Stack, claim_name: str) -> Json:
@@ -108,10 +120,10 @@ def _named(stack: Stack, backup: NamedBackup) -> Json:
         "partition_hours": spec.precreate_partition_hours,
         "dump_arguments": [*(() if spec.use_db_compression else ["--compress=0"]), *backup.dump_arguments],
     }
-    pod = _pod(stack, name, backup.claim)
+    pod = _pod(stack, name)
     template = _template(pod, backup.claim, "named", own, spec.backup_resource_requirements)
     # It outlasts a lost pod, and yet fails for all to see.
-    return job(stack, name, template, backoffLimit=3)
+    return _job(stack, name, template, backoffLimit=3)
 
 
 def backup(stack: Stack) -> list[Json]:
@@ -131,12 +143,12 @@ def backup(stack: Stack) -> list[Json]:
         jobs.append(_claim_check(stack, place))
     if options and place and options.before_migration:
         name = f"{stack.name}-premigration"
-        pod = _pod(stack, name, place)
+        pod = _pod(stack, name)
         rules += await_transfers(pod)
         keep: data.BackupKind = {"keep": {"last": options.keep.last}}
-        jobs.append(job(stack, name, _template(pod, place, "migration", keep, options.resources)))
+        jobs.append(_job(stack, name, _template(pod, place, "migration", keep, options.resources)))
     return [
-        *([_cron_job(stack, options, place)] if options and place else ()),
+        *(_schedules(stack, options, place) if options and place else ()),
         *jobs,
         *(claim(stack, name, *storage) for name, storage in stack.backups.claims.items()),
         *service_account(stack, f"{stack.name}-backup", rules, identity),

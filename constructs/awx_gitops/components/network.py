@@ -6,14 +6,19 @@ from ..objects.manifests import compact, manifest
 from ..objects.names import DNS_LABEL, HTTP_PORT, HTTPS_PORT, INSTANCE_LABEL, MESH_PORT, ROLE_LABEL
 from ..objects.secrets import readable_values
 from ..pods.job_pod import HOME_LABEL
+from ..pods.readers import BACKUP_ROLE, LIST_ROLE, VERIFY_ROLE
 from ..problems import Json
+from ..spec.fields.backup import S3
 from ..spec.fields.production import NetworkPolicy
 from ..spec.resolving.database import PORT
 from ..spec.resolving.job_groups import other_namespaces
 from ..spec.stack import Stack
+from .content import is_applied
 from .job_pods import guest_name, in_namespace
 
 _DATABASE_CLIENTS = ("web", "task", "maintenance", "transfer")
+# The roles that share the policy of another.
+_ALSO = {VERIFY_ROLE: [LIST_ROLE]}
 _ANYWHERE = [{"to": [{"ipBlock": {"cidr": "0.0.0.0/0"}}, {"ipBlock": {"cidr": "::/0"}}, {"namespaceSelector": {}}]}]
 
 
@@ -89,8 +94,19 @@ def network(stack: Stack) -> list[Json]:
         "transfer": ([], [dns, *database, api, *outside]),
         "job": ([], [dns, *outside]),
     }
+    backups, clients = stack.backups, list(_DATABASE_CLIENTS)
+    to_bucket = isinstance(backups.scheduled, S3)
+    if backups.scheduled or backups.named:
+        flows[BACKUP_ROLE] = ([], [dns, *database, api, *(outside if to_bucket else ())])
+        clients.append(BACKUP_ROLE)
+    if backups.scheduled or backups.named or backups.restore:
+        from_bucket = to_bucket or (backups.restore and backups.restore.repositories)
+        flows[VERIFY_ROLE] = ([], [dns, *outside] if from_bucket else [])
+    if is_applied(stack):
+        flows["content"] = ([], [dns, *database, api])
+        clients.append("content")
     if stack.database.managed:
-        flows["database"] = ([{"from": peers(*_DATABASE_CLIENTS), "ports": _ports(PORT)}], [])
+        flows["database"] = ([{"from": peers(*clients), "ports": _ports(PORT)}], [])
     if stack.meshes:
         asks_for_host = any(not mesh.spec.external_hostname for mesh in stack.meshes)
         flows["mesh"] = ([{"ports": _ports(MESH_PORT)}], [dns, api] if asks_for_host else [])
@@ -98,6 +114,9 @@ def network(stack: Stack) -> list[Json]:
     guests["matchLabels"][HOME_LABEL] = stack.namespace
     for_guests = _policy(stack, guest_name(stack), guests, *flows["job"])
     return [
-        *(_policy(stack, f"{stack.name}-{role}", _pods(stack, role), *flow) for role, flow in flows.items()),
+        *(
+            _policy(stack, f"{stack.name}-{role}", _pods(stack, role, *_ALSO.get(role, ())), *flow)
+            for role, flow in flows.items()
+        ),
         *(in_namespace(namespace, for_guests) for namespace in other_namespaces(stack)),
     ]

@@ -31,7 +31,7 @@ def _file_volumes(template: Json, config_maps: dict[str, Json]) -> list[Json]:
     ]
 
 
-def _carry_files(template: Json, config_maps: dict[str, Json]) -> None:
+def carry_files(template: Json, config_maps: dict[str, Json]) -> None:
     """Copy the files into the pod's own annotations, and mount those.
 
     A ConfigMap has only its newest content. While a rollout is held, an old pod that is evicted needs the old files,
@@ -109,7 +109,7 @@ def stamp(stack: Stack, ours: list[Json], given: list[Json]) -> None:
         if contents := [inputs[reference] for reference in used if reference in inputs]:
             _annotations(template)[_CHECKSUM] = digest(contents)
         if workload["kind"] == "Deployment":
-            _carry_files(template, config_maps)
+            carry_files(template, config_maps)
         _pin_files(template, config_maps)
         secrets = ",".join(name for kind, name in used if kind == "Secret")
         if secrets and stack.spec.gitops.reloader and workload["kind"] in ("Deployment", "StatefulSet"):

@@ -53,7 +53,26 @@ def _destination(old: Installed, new: Installed, before: Json, after: Json) -> F
             yield Hazard("weakens-backups", problem, remedy)
 
 
+def _earlier_installs(old: Installed, new: Installed) -> Findings:
+    """Also if the stack had no schedule before, since the destination may hold backups all the same."""
+    before, after = (
+        {install for _, options in _backups(stack, "schedule") for install in options.get("expire_installs", ())}
+        for stack in (old, new)
+    )
+    for install in sorted(after - before):
+        yield Hazard("destroys-data", f"the next backup deletes all backups of the install {install}", _COPY_FIRST)
+
+
+def _verifies(stack: Installed) -> bool:
+    return any(
+        job["metadata"]["name"] == f"{stack.name}-verify" and _is_on(stack, job) for job in stack.of_kind("CronJob")
+    )
+
+
 def scheduled_backups(old: Installed, new: Installed) -> Findings:
+    yield from _earlier_installs(old, new)
+    if _verifies(old) and not _verifies(new):
+        yield Note("backups are no longer verified on a schedule")
     for old_job, before in _backups(old, "schedule"):
         running = [(job, after) for job, after in _backups(new, "schedule") if _is_on(new, job)]
         if not running:

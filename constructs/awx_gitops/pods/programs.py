@@ -39,7 +39,7 @@ def render(name: str, **values: object) -> str:
 
 
 @functools.cache
-def _modules(program: str) -> tuple[str, ...]:
+def program_modules(program: str) -> tuple[str, ...]:
     """A program and all that it imports, so that no pod depends on a file that it does not use."""
     found, pending = set(), [program]
     while pending:
@@ -103,15 +103,19 @@ def _access(stack: Stack, roles: Iterable[str]) -> Access:
     return config
 
 
-def options_env(stack: Stack, program: Program[Options], options: Options, roles: Sequence[str]) -> list[Json]:
-    """The variable from which a program reads its options, and how to find the Secrets of these roles."""
-    text = json.dumps({**_access(stack, roles), **options}, sort_keys=True)
+def config_env(options: Mapping[str, object]) -> list[Json]:
+    text = json.dumps(options, sort_keys=True)
     # Kubernetes would expand $(NAME) and $$ in the user's text. ${NAME} is left for Flux.
     return env_list(AWX_GITOPS_CONFIG=re.sub(r"\$(?!\{)", r"\\u0024", text))
 
 
+def options_env(stack: Stack, program: Program[Options], options: Options, roles: Sequence[str]) -> list[Json]:
+    """The variable from which a program reads its options, and how to find the Secrets of these roles."""
+    return config_env({**_access(stack, roles), **options})
+
+
 def program_files(stack: Stack, *programs: str) -> Mount:
-    files = sorted({f"{module}.py" for program in programs for module in _modules(program)})
+    files = sorted({f"{module}.py" for program in programs for module in program_modules(program)})
     return Mount(scripts_volume(stack, f"awx-gitops-{programs[0].replace('_', '-')}", files), f"{FOLDER}/runtime")
 
 

@@ -42,6 +42,12 @@ class Entry:
     copied_from: str = ""
     # If it is a safety backup, the record of the restore that was about to replace its data.
     before: str = ""
+    # If it is of a clone, the site of the original.
+    clone_of: str = ""
+    # What a list shows without opening the backup. Older backups lack these too.
+    size: str = ""
+    awx_version: str = ""
+    manual: str = ""
 
     @property
     def source(self) -> str:
@@ -57,6 +63,9 @@ class Store(Protocol):
     def entries(self) -> list[Entry]:
         """The whole backups."""
 
+    def has(self, backup: str) -> bool:
+        """It goes by the last call of `entries`."""
+
     def manifest(self, backup: str) -> Manifest: ...
 
     def read(self, location: str) -> Stream: ...
@@ -70,7 +79,12 @@ class Store(Protocol):
         """Make the new backup count, and return its id."""
 
     def tidy(self, expired: Sequence[Entry]) -> None:
-        """Remove these, and what this install's unfinished backups left."""
+        """Remove these, and what the unfinished backups of their installs and of this one left."""
+
+
+def size_of(files: Mapping[str, Mapping[str, Any]]) -> str:
+    """In bytes, and as text, since a snapshot's tags are."""
+    return str(sum(facts["size"] for facts in files.values()))
 
 
 def summed(stream: Iterable[bytes], facts: dict[str, Any]) -> Stream:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import psycopg
 
-from . import archive, kube, ledger, processes, roster, saving
+from . import archive, earlier_installs, kube, ledger, roster, saving, summary
 from .archive import Entry, Store
 from .claim_store import ClaimStore
 from .database import Connection, connect, connection_options, has_table, scalar, take_setup_lock
@@ -56,11 +58,21 @@ def _expire(store: Store, new: Entry) -> None:
         if entry.clean_on_delete and (entry.stack, entry.install) == (new.stack, new.install)
         if entry.time < STARTED.isoformat()
     ]
+    expired += earlier_installs.expired(entries, new, options.get("expire_installs", ()), shared="s3" in options)
     in_use = {name[:8] if "s3" in options else name for name in options["in_use"]}
     expired = [entry for entry in expired if not in_use & {entry.id, entry.name}]
     for entry in expired:
         log(f"Expiring the backup {entry.id} of {entry.time[:19]}.")
     store.tidy(expired)
+
+
+def _conclude(new: Entry) -> None:
+    options, message = config(), f"The backup {new.id} is complete. It has {int(new.size) / 1e6:.1f} MB."
+    if "claim" in options:
+        # No pod that keeps running mounts the claim, so nothing else could tell.
+        usage = shutil.disk_usage(options["folder"])
+        message += f" The claim {options['claim']} is {usage.used / (usage.used + usage.free):.0%} full."
+    summary.conclude(message)
 
 
 def _restore_to_come(connection: Connection) -> str:
@@ -91,7 +103,9 @@ def scheduled() -> None:
         store, secret = open_store(config()), kube.database_secret()
         with connect(secret) as connection:
             take_setup_lock(connection)
-            _expire(store, _back_up(connection, secret, store))
+            new = _back_up(connection, secret, store, manual=os.environ.get("AWX_GITOPS_MANUAL", ""))
+            _expire(store, new)
+        _conclude(new)
     except Waiting as reason:
         if time.time() - STARTED.timestamp() > PATIENCE_SECONDS:
             raise Failure(f"gave up waiting: {reason}") from None
@@ -110,6 +124,7 @@ def _take_named(store: Store, clean_on_delete: str) -> None:
                 lambda: ledger.create_record(options["record"], options["labels"], restore_fields(options, new.id))
             )
         _expire(store, new)
+    _conclude(new)
 
 
 def named() -> None:
@@ -140,9 +155,11 @@ def before_migration() -> None:
             raise Waiting("there is nothing to back up so far; this ends when setup does.")
         take_setup_lock(connection)
         store = open_store(config())
-        _expire(store, _back_up(connection, secret, store))
+        new = _back_up(connection, secret, store)
+        _expire(store, new)
         ledger.write(connection, ledger.BACKED_UP_FOR, migration_target())
+    _conclude(new)
 
 
 if __name__ == "__main__":
-    processes.run({"schedule": scheduled, "named": named, "migration": before_migration}[config()["reason"]])
+    summary.run({"schedule": scheduled, "named": named, "migration": before_migration}[config()["reason"]])

@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable, Sequence
+from datetime import datetime, timezone
 from pathlib import Path
 
 import yaml
@@ -59,9 +60,24 @@ class ClaimStore:
                 found.append(Entry.of(folder.name, decode((folder / MANIFEST).read_bytes())["about"]))
             except Failure as failure:
                 log(f"Passing over {folder}: {failure}")
-            except OSError:
-                continue  # Not one of ours.
+            except OSError as error:
+                if isinstance(error, PermissionError) and folder.name != "lost+found":
+                    log(f"Passing over {folder}, which this user may not read.")
+                # Otherwise it is not one of ours.
         return found
+
+    def operator_entries(self) -> list[Entry]:
+        """These say nothing about themselves, so their time is the dump's."""
+        found = []
+        for folder in sorted(self.root.glob("[!.]*")):
+            if all(os.path.isfile(folder / name) for name in (DUMP, "secrets.yml")):
+                dump = (folder / DUMP).stat()
+                time = datetime.fromtimestamp(dump.st_mtime, timezone.utc).isoformat()
+                found.append(Entry(folder.name, time, "", "", "", "operator", size=str(dump.st_size)))
+        return found
+
+    def has(self, backup: str) -> bool:
+        return (self.root / backup).is_dir()
 
     def manifest(self, backup: str) -> Manifest:
         folder = self.root / backup
@@ -123,5 +139,6 @@ class ClaimStore:
     def tidy(self, expired: Sequence[Entry]) -> None:
         for entry in expired:
             (self.root / entry.id).rename(self.root / f"{self._unfinished}{entry.id}")
-        for folder in self.root.glob(f"{self._unfinished}*"):
-            shutil.rmtree(folder)
+        for prefix in {self._unfinished, *(f".unfinished-{entry.install}-" for entry in expired)}:
+            for folder in self.root.glob(f"{prefix}*"):
+                shutil.rmtree(folder)

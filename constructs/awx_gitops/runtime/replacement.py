@@ -37,7 +37,7 @@ _OTHER_DROPS = """
 """
 _FIRST_ROWS = b"\nCOPY "
 _COLUMN_OPTIONS = re.compile(rb"^(ALTER TABLE .+ ALTER COLUMN \S+) SET \((.+)\);$", re.MULTILINE)
-_LEFT_OUT = ("owner", "privileges", "comments", "tablespaces", "security-labels", "publications", "subscriptions")
+LEFT_OUT = ("owner", "privileges", "comments", "tablespaces", "security-labels", "publications", "subscriptions")
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class Target:
             "COMMIT;" if atomic else "",
             "SET client_min_messages = error; ANALYZE;",
         ]
-        unpack = ["pg_restore", "--file=-", f"--schema={schema}", *(f"--no-{what}" for what in _LEFT_OUT)]
+        unpack = ["pg_restore", "--file=-", f"--schema={schema}", *(f"--no-{what}" for what in LEFT_OUT)]
         psql = ["psql", "-Xqw", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", "--output=/dev/null", "--file=-"]
         env = tool_environment(self.writable_options) | {"PGCLIENTENCODING": "UTF8"}
         with progress("Loading the data") as counted:

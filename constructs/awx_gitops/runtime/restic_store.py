@@ -7,7 +7,6 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from . import kube
 from .archive import DUMP, MANIFEST, Entry, Manifest, decode, encode
 from .processes import Failure, Stream, drain, local, progress
 from .waiting import Waiting, log
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 RESTIC = "/var/run/awx-gitops-restic/restic"
 WHOLE, PART = "awx-gitops-backup", "awx-gitops-part"
-_NO_REPOSITORY, _LOCKED = 10, 11
+_NO_REPOSITORY, _LOCKED, _TIMED_OUT = 10, 11, 124
 # As many digits of a snapshot's id as restic shows.
 _SHORT = 8
 _STATIC_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
@@ -39,8 +38,9 @@ def environment(options: Repository, secret: Mapping[str, bytes]) -> dict[str, s
 
 
 class ResticStore:
-    def __init__(self, options: Repository) -> None:
-        values = kube.get_secret(options["secret"]) or {}
+    def __init__(self, options: Repository, values: Mapping[str, bytes], patience: int = 0) -> None:
+        """`values` are those of its Secret. `patience` limits the seconds that a listing may take."""
+        self._patience = patience
         if not values.get("RESTIC_PASSWORD"):
             raise Waiting(f"the Secret {options['secret']} is missing, or has no RESTIC_PASSWORD.")
         self._env = environment(options, values)
@@ -48,9 +48,23 @@ class ResticStore:
     def _run(self, *arguments: str, source: Iterable[bytes] = ()) -> Stream:
         return local([RESTIC, *arguments], source, self._env)
 
+    def _listing(self) -> bytes:
+        command = [RESTIC, "snapshots", "--no-lock", "--json", f"--tag={WHOLE}", f"--tag={PART}"]
+        if not self._patience:
+            return b"".join(local(command, env=self._env))
+        repository = self._env["RESTIC_REPOSITORY"]
+        try:
+            return b"".join(local(["timeout", str(self._patience), *command], env=self._env))
+        except Failure as failure:
+            if failure.status == _NO_REPOSITORY:
+                log(f"There is no restic repository at {repository}. The first backup creates it.")
+                return b"[]"
+            problem = "did not answer in time" if failure.status == _TIMED_OUT else "cannot be read"
+            raise Failure(f"{repository} {problem}: {str(failure).partition(': ')[2][-400:]}") from None
+
     def _snapshots(self) -> list[tuple[str, bool, dict[str, str]]]:
         """Each one's id, whether it is a manifest, and its tags."""
-        listing = json.loads(b"".join(self._run("snapshots", "--no-lock", "--json", f"--tag={WHOLE}", f"--tag={PART}")))
+        listing = json.loads(self._listing())
         self._listed = [
             (
                 found["id"][:_SHORT],
@@ -63,6 +77,9 @@ class ResticStore:
 
     def entries(self) -> list[Entry]:
         return [Entry.of(id, tags) for id, whole, tags in self._snapshots() if whole]
+
+    def has(self, backup: str) -> bool:
+        return any(whole and id == backup[:_SHORT] for id, whole, _ in self._listed)
 
     def manifest(self, backup: str) -> Manifest:
         return decode(b"".join(self.read(f"{backup}/{MANIFEST}")))
@@ -92,16 +109,18 @@ class ResticStore:
         return f"{self._save(file, stream, PART)}/{file}"
 
     def commit(self, manifest: Manifest) -> str:
+        self._about |= manifest["about"]
         return self._save(MANIFEST, [encode(manifest)], WHOLE)[:_SHORT]
 
     def tidy(self, expired: Sequence[Entry]) -> None:
         """It goes by the last call of `entries`, which must have come after `commit`."""
         ids = {entry.id for entry in expired}
         kept = {self._about["run"], *(tags["run"] for id, whole, tags in self._listed if whole and id not in ids)}
+        owners = {(self._about["stack"], self._about["install"]), *((entry.stack, entry.install) for entry in expired)}
         parts = [
             id
             for id, whole, tags in self._listed
-            if not whole and tags["run"] not in kept and all(tags[k] == self._about[k] for k in ("stack", "install"))
+            if not whole and tags["run"] not in kept and (tags["stack"], tags["install"]) in owners
         ]
         try:
             # The manifests first, so that none is ever left without its parts.

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import base64
+import importlib.metadata
 import itertools
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timezone
 from http import HTTPStatus
@@ -12,14 +14,18 @@ from typing import Any
 
 from . import archive, key_guard, kube, ledger
 from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Manifest, Store
-from .database import Connection
+from .database import Connection, has_table, scalar
 from .dumps import checked_archive, dump, stored_size
 from .given import access
 from .processes import drain, local, progress
-from .schema import applied_migrations
+from .schema import applied_migrations, image_migrations
 from .waiting import Waiting, log
 
 _SAMPLES = 20
+_RUNNING_VERSION = """
+    SELECT version FROM main_instance WHERE node_type IN ('control', 'hybrid') AND version ~ '^[0-9]'
+    ORDER BY last_seen DESC NULLS LAST LIMIT 1
+"""
 
 
 def stack_of(name: str) -> str:
@@ -83,6 +89,15 @@ def _projects() -> Iterable[bytes]:
     return local(["tar", "--create", f"--directory={PROJECTS_FOLDER}", "--null", "--files-from=-"], names, allow=1)
 
 
+def _awx_version(connection: Connection, schema: Mapping[str, str]) -> str:
+    """The version whose data this is. Before a migration, the image that takes the backup is a newer one."""
+    version = scalar(connection, _RUNNING_VERSION) if has_table(connection, "main_instance") else None
+    if not version and schema.get("main") == image_migrations().get("main"):
+        version = next((found.version for found in importlib.metadata.distributions(name="awx")), None)
+    # It becomes a tag, and restic splits those at commas.
+    return re.sub(r"[^-\w.+]", "", version or "")
+
+
 def save(
     connection: Connection,
     options: dict[str, Any],
@@ -97,7 +112,9 @@ def save(
     if projects:
         files[PROJECTS] = _write(store, PROJECTS, _projects())
     # These queries also prove that the lock is still ours, so that no migration ran meanwhile.
-    facts = {"schema": applied_migrations(connection), "database_size": stored_size(connection)}
+    schema = applied_migrations(connection)
+    about = manifest["about"] | {"size": archive.size_of(files), "awx_version": _awx_version(connection, schema)}
+    facts = {"about": about, "schema": schema, "database_size": stored_size(connection)}
     backup = store.commit({"format": archive.FORMAT, **manifest, **facts, "files": files})
-    log(f"The backup {backup} is complete.")
-    return Entry.of(backup, manifest["about"])
+    log(f"Wrote and checked the backup {backup}.")
+    return Entry.of(backup, about)

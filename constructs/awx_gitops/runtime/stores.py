@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from . import kube
 from .archive import Store
 from .claim_store import ClaimStore
 from .restic_store import ResticStore
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def open_store(place: Place) -> Store:
-    return ResticStore(place["s3"]) if "s3" in place else ClaimStore(Path(place["folder"]))
+    if "s3" in place:
+        return ResticStore(place["s3"], kube.get_secret(place["s3"]["secret"]) or {})
+    return ClaimStore(Path(place["folder"]))
 
 
 def restore_fields(place: Place, backup: str) -> str:

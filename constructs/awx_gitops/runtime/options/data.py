@@ -55,6 +55,7 @@ class BackupKind(TypedDict, total=False):
     """What differs between scheduled backups, those before a migration, and those of an AWXBackup."""
 
     keep: dict[str, int]
+    expire_installs: list[str]
     backup_name: str
     record: str
     clean_on_delete: bool

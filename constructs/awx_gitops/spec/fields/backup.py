@@ -1,6 +1,9 @@
 """Backup options, and the specs of AWXBackup and AWXRestore."""
 
+import re
 from typing import Annotated, Any
+
+from pydantic import AfterValidator
 
 from .images import Image, PullPolicy, Version
 from .model import Model
@@ -24,6 +27,13 @@ from .types import (
 
 _OPERATOR_RESOURCES = {"requests": {"cpu": "25m", "memory": "32Mi"}, "limits": {"cpu": "1", "memory": "4Gi"}}
 _FOLDER = r"(?!\.)[-\w.:+@]+"
+
+
+def _install_ids(ids: list[str]) -> list[str]:
+    for each in ids:
+        if not re.fullmatch("[0-9a-f]{12}", each):
+            raise ValueError(f"has {each!r}, but takes ids from the column INSTALL of `awx-gitops backup list`")
+    return ids
 
 
 class S3(Model):
@@ -60,11 +70,19 @@ class Keep(Model):
 class Backup(Model):
     schedule: Schedule = option("0 2 * * *", "When to take a backup, as a cron expression.")
     time_zone: Annotated[Text, matching(r"[A-Za-z][-\w+]*(?:/[-\w+]+)*", "a zone such as Europe/Berlin")] = option(
-        "Etc/UTC", "The time zone of the backup schedule."
+        "Etc/UTC", "The time zone of `schedule` and `verify`."
     )
     keep: Keep = option(
         Keep.model_construct(),
-        "Which scheduled backups to keep. Backups from before a restore, and those of other installs, never expire.",
+        "Which scheduled backups of the present install to keep. A restore starts a new install.",
+    )
+    expire_installs: Annotated[Texts, AfterValidator(_install_ids)] = option(
+        [], "Earlier installs whose backups the next backup deletes, by the ids that `awx-gitops backup list` shows."
+    )
+    verify: Schedule | None = option(
+        None,
+        "When to restore the newest backup into a throwaway PostgreSQL and decrypt its credentials, as a cron "
+        "expression.",
     )
     s3: S3 | None = option(None, "Write encrypted backups to S3-compatible storage instead of a claim.")
     claim: Name | None = option(None, "Write backups to this claim of your own instead of `<name>-backup-claim`.")

@@ -178,6 +178,8 @@ class BackupFields(TypedDict, total=False):
     schedule: str | None
     time_zone: str | None
     keep: KeepFields | bool | None
+    expire_installs: list[str] | None
+    verify: str | None
     s3: S3Fields | bool | None
     claim: str | None
     storage_class: str | None

@@ -1,0 +1,122 @@
+"""Makes the pod that lists or verifies backups out of one that writes or restores them.
+
+That pod has all that it takes to reach the destination: the claim and its node, restic, proxies, authorities and the
+cloud identity. It may come from the cluster, and then be of any release.
+"""
+
+import json
+from collections.abc import Iterable
+from copy import deepcopy
+
+from ..objects.manifests import compact
+from ..objects.names import NAME_LABEL, ROLE_LABEL
+from ..objects.workloads import containers_of
+from ..problems import Json
+from ..runtime.options.common import Program
+from ..runtime.options.reading import VERIFY, Reader
+from .programs import FOLDER, PYTHON, config_env, program_modules
+from .transfers import BACKUPS
+from .volumes import Mount, config_volume, empty_dir
+
+BACKUP_ROLE, VERIFY_ROLE, LIST_ROLE = "backup", "verify", "list"
+# A run that hangs must not keep the following ones from starting for good.
+RUN_ONCE: Json = {"backoffLimit": 0, "activeDeadlineSeconds": 12 * 3600}
+_TOOLS = "postgres-tools"
+_BUCKET = "/etc/awx-gitops/bucket"
+_THROWAWAY = empty_dir("awx-gitops-throwaway", "/var/run/awx-gitops-throwaway")
+_PASSWD = "awx-gitops/passwd"
+_PREPARING = ("init-restic", "init-bundle-ca-trust")
+_USER = 1000
+
+
+def _options_of(container: Json) -> Json:
+    found = (entry["value"] for entry in container.get("env", ()) if entry["name"] == "AWX_GITOPS_CONFIG")
+    options: Json = json.loads(next(found, "{}"))
+    return options
+
+
+def place_options(template: Json) -> Json | None:
+    """The options of the pod's program, if that reads or writes backups."""
+    containers = {container["name"]: container for container in template["spec"]["containers"]}
+    found = (_options_of(container) for container in containers.values() if _TOOLS in containers)
+    return next((options for options in found if options.keys() & {"claim", "s3"}), None)
+
+
+def _mount(spec: Json, container: Json, mount: Mount) -> None:
+    """In place of any mount at that path, and of any volume of that name."""
+    others = [entry for entry in container["volumeMounts"] if entry["mountPath"] != mount.path]
+    container["volumeMounts"] = [*others, mount.entry()]
+    spec["volumes"] = [*(each for each in spec["volumes"] if each["name"] != mount.volume["name"]), mount.volume]
+
+
+def _files(name: str, programs: str, files: Iterable[str], path: str) -> Mount:
+    return Mount(config_volume(f"awx-gitops-{name}", programs, {file: file for file in sorted(files)}), path)
+
+
+def _cut_off(spec: Json, container: Json, folder: str | None) -> None:
+    """Take away whatever leads to the live data, and leave the backups read-only."""
+    container["env"] = [
+        entry for entry in container.get("env", ()) if not entry["name"].startswith(("PG", "AWX_GITOPS_"))
+    ]
+    claims = {volume["name"] for volume in spec["volumes"] if "persistentVolumeClaim" in volume}
+    container["volumeMounts"] = [
+        entry | {"readOnly": True} if entry["mountPath"] == folder else entry
+        for entry in container["volumeMounts"]
+        if entry["mountPath"] == folder or entry["name"] not in {*claims, "awx-gitops-database-ca"}
+    ]
+
+
+def _add_server(template: Json, main: Json, tools: Json, programs: str) -> None:
+    spec = template["spec"]
+    tools["command"] = ["/bin/bash", f"{FOLDER}/postgres-tools.sh", "once"]
+    _mount(spec, tools, _files("scripts", programs, ["postgres-tools.sh"], FOLDER))
+    # A patch may have given the verifying CronJob a volume of another kind.
+    volume = next((each for each in spec["volumes"] if each["name"] == _THROWAWAY.volume["name"]), _THROWAWAY.volume)
+    for container in (main, tools):
+        _mount(spec, container, Mount(volume, _THROWAWAY.path))
+    context = spec.get("securityContext", {})
+    if context.get("runAsUser") == 0:
+        context["runAsUser"] = _USER  # PostgreSQL refuses root.
+    # initdb wants its user to have a name. Where the pod has no fixed id, as on OpenShift, the runtime adds one.
+    if user := context.get("runAsUser"):
+        template["metadata"].setdefault("annotations", {})[_PASSWD] = f"throwaway:x:{user}:0::/tmp:/bin/bash\n"
+        item = {"path": "passwd", "fieldRef": {"apiVersion": "v1", "fieldPath": f"metadata.annotations['{_PASSWD}']"}}
+        _mount(
+            spec, tools, Mount({"name": "awx-gitops-passwd", "downwardAPI": {"items": [item]}}, "/etc/passwd", "passwd")
+        )
+
+
+def reader(source: Json, program: Program[Reader], programs: str, backup: str | None = None) -> Json:
+    """`source` and the result are pod templates. `programs` is the ConfigMap with the files of `runtime/`."""
+    template, found = deepcopy(source), place_options(source)
+    assert found
+    given: Json = {"folder": BACKUPS} | found  # The first release had neither this nor pod_identity.
+    spec, role = template["spec"], VERIFY_ROLE if program == VERIFY else LIST_ROLE
+    main = next(container for container in spec["containers"] if _options_of(container) == found)
+    tools = [container for container in spec["containers"] if container["name"] == _TOOLS and program == VERIFY]
+    template["metadata"]["labels"] |= {NAME_LABEL: f"{given['name']}-{role}", ROLE_LABEL: role}
+    spec |= {"containers": [main, *tools], "restartPolicy": "Never", "automountServiceAccountToken": False}
+    spec["initContainers"] = [each for each in spec.get("initContainers", ()) if each["name"] in _PREPARING]
+    for container in spec["containers"]:
+        _cut_off(spec, container, given["folder"] if "claim" in given else None)
+
+    options: Reader = {"name": given["name"], "backup": backup}
+    if "claim" in given:
+        options["claim"], options["folder"] = given["claim"], given["folder"]
+    else:
+        options["s3"], options["folder"] = deepcopy(given["s3"]), _BUCKET
+        options["s3"].setdefault("pod_identity", False)
+        # Optional, so that the program gets far enough to say that it is missing.
+        secret = {"secretName": given["s3"]["secret"], "optional": True}
+        _mount(spec, main, Mount({"name": "awx-gitops-bucket", "secret": secret}, _BUCKET))
+    main |= {"name": role, "args": [PYTHON, "-m", f"runtime.{program.module}"]}
+    main["env"] += config_env(options)
+    files = (f"{module}.py" for module in program_modules(program.module))
+    _mount(spec, main, _files(role, programs, files, f"{FOLDER}/runtime"))
+    if tools:
+        _add_server(template, main, tools[0], programs)
+
+    used = {entry["name"] for container in containers_of(template) for entry in container.get("volumeMounts", ())}
+    spec["volumes"] = [volume for volume in spec["volumes"] if volume["name"] in used]
+    template["spec"] = compact(spec | {"containers": [compact(container) for container in spec["containers"]]})
+    return template
