@@ -12,7 +12,19 @@ from .terminal import tell
 
 # Python keeps the name `import` for itself.
 _MODULES = {"import": "import_"}
-_COMMANDS = ("synth", "plan", "init", "import", "schema", "images", "secrets", "adopt", "backup", "uninstall")
+_COMMANDS = (
+    "synth",
+    "plan",
+    "init",
+    "import",
+    "schema",
+    "images",
+    "secrets",
+    "adopt",
+    "backup",
+    "restore",
+    "uninstall",
+)
 
 
 class _Commands(click.Group):
