@@ -178,6 +178,8 @@ spec:
                 path: ledger.py
               - key: mounted.py
                 path: mounted.py
+              - key: original_backups.py
+                path: original_backups.py
               - key: processes.py
                 path: processes.py
               - key: restic_store.py
@@ -196,7 +198,7 @@ spec:
                 path: summary.py
               - key: waiting.py
                 path: waiting.py
-              - key: revision-3fbb64accf
+              - key: revision-86f9c45d3c
                 path: .revision
           - name: awx-gitops-state
             emptyDir: {}
@@ -224,7 +226,7 @@ metadata:
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
     awx-gitops/role: backup
-  name: awx-premigration-7fe2842690
+  name: awx-premigration-b86e442ec6
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -379,6 +381,8 @@ spec:
             path: ledger.py
           - key: mounted.py
             path: mounted.py
+          - key: original_backups.py
+            path: original_backups.py
           - key: processes.py
             path: processes.py
           - key: restic_store.py
@@ -397,7 +401,7 @@ spec:
             path: summary.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-3fbb64accf
+          - key: revision-86f9c45d3c
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}

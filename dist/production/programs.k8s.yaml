@@ -1842,6 +1842,35 @@ data:
         connection.execute(_FILL_ANCESTORS)
         # Ascender has these tables but no use for them, and its migrations fail on any row in them.
         connection.execute(f"TRUNCATE {new_tables}")
+  original_backups.py: |
+    """Keeps a clone away from its original's backups, also once the AWXRestore has left the stack."""
+
+    from __future__ import annotations
+
+    from . import clone
+    from .archive import Store
+    from .database import Connection
+    from .processes import Failure
+
+    # restic's exit status for a repository that does not exist.
+    _NO_REPOSITORY = 10
+
+
+    def refuse_for_clone(connection: Connection, store: Store) -> None:
+        """It goes by what the place holds, since one place can be written in many ways. It only reads."""
+        if not (original := clone.original(connection)):
+            return
+        try:
+            entries = store.entries()
+        except Failure as failure:
+            if failure.status == _NO_REPOSITORY:
+                return
+            raise
+        if theirs := next((entry for entry in entries if entry.source == original), None):
+            raise Failure(
+                f"this AWX is a clone, and the destination holds the backups of its original, {theirs.stack}. Nothing was "
+                "written. Give the clone's backups another prefix, bucket or claim."
+            )
   postgres-password.sh: |
     # shellcheck shell=bash
     # Sourced by sclorg's start script, while the server listens only on its socket.
@@ -2460,6 +2489,7 @@ data:
     from .database import Connection, has_table, scalar
     from .dumps import checked_archive, dump, stored_size
     from .given import access
+    from .original_backups import refuse_for_clone
     from .processes import drain, local, progress
     from .schema import applied_migrations, image_migrations
     from .waiting import Waiting, log
@@ -2509,6 +2539,7 @@ data:
 
     def begin(connection: Connection, store: Store, awx: str, /, **facts: str) -> dict[str, str]:
         """Reach the destination. Returns what the new backup says about itself."""
+        refuse_for_clone(connection, store)
         about = ledger.identity(connection) | facts | {"stack": stack_of(awx)}
         about["time"] = datetime.now(timezone.utc).isoformat()
         with progress("Preparing the destination"):
@@ -3250,7 +3281,7 @@ data:
   revision-543c90f45f: ''
   revision-7fbf37ce1a: ''
   revision-7bdc8982d3: ''
-  revision-3fbb64accf: ''
+  revision-86f9c45d3c: ''
   revision-aaf3fa770a: ''
   revision-eb3203ce26: ''
 ---
@@ -3268,5 +3299,5 @@ metadata:
   namespace: awx
 data:
   awx-setup-c26f473ac6: ''
-  awx-premigration-7fe2842690: ''
-  awx-tidy-19b1a874bb: ''
+  awx-premigration-b86e442ec6: ''
+  awx-tidy-6acb2deebf: ''

@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-tidy
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-tidy-19b1a874bb
+  name: awx-tidy-6acb2deebf
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -25,7 +25,7 @@ spec:
         awx-gitops/role: maintenance
       annotations:
         awx-gitops/follows: Job/awx-setup,Job/awx-premigration
-        awx-gitops/follows-revision: b03642961b
+        awx-gitops/follows-revision: 1154078a16
     spec:
       serviceAccountName: awx-tidy
       automountServiceAccountToken: true

@@ -17,6 +17,7 @@ from .archive import DUMP, PROJECTS, PROJECTS_FOLDER, Entry, Manifest, Store
 from .database import Connection, has_table, scalar
 from .dumps import checked_archive, dump, stored_size
 from .given import access
+from .original_backups import refuse_for_clone
 from .processes import drain, local, progress
 from .schema import applied_migrations, image_migrations
 from .waiting import Waiting, log
@@ -66,6 +67,7 @@ def secrets_as_found(connection: Connection, names: Mapping[str, str]) -> Manife
 
 def begin(connection: Connection, store: Store, awx: str, /, **facts: str) -> dict[str, str]:
     """Reach the destination. Returns what the new backup says about itself."""
+    refuse_for_clone(connection, store)
     about = ledger.identity(connection) | facts | {"stack": stack_of(awx)}
     about["time"] = datetime.now(timezone.utc).isoformat()
     with progress("Preparing the destination"):
