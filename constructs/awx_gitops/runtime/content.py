@@ -110,6 +110,7 @@ _start_django = functools.cache(start_django)
 def _apply(secrets: SecretValues, so_far: Outcome) -> Outcome:
     with _turn() as connection:
         is_clone = clone.is_clone(connection)
+        clone.tell_django(connection)
         _start_django()
         forget_settings()
         with outages_as_waiting():

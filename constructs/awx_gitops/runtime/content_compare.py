@@ -65,7 +65,7 @@ def same(wanted: Any, stored: Any) -> bool:
     return bool(wanted == stored) and isinstance(wanted, bool) == isinstance(stored, bool)
 
 
-def _variables(text: str) -> Any:
+def parsed(text: str) -> Any:
     try:
         return json.loads(text or "{}")
     except ValueError:
@@ -77,7 +77,7 @@ def _variables(text: str) -> Any:
 
 def _is_as_wanted(key: Key, wanted: Any, stored: Any) -> bool:
     if key.type == VARIABLES:
-        return same(wanted, _variables(stored))
+        return same(parsed(wanted) if isinstance(wanted, str) else wanted, parsed(stored))
     if key.type == WORDS:
         return same(list(wanted), stored.split())
     if key.name == "peers":
@@ -89,7 +89,7 @@ def _is_as_wanted(key: Key, wanted: Any, stored: Any) -> bool:
 
 
 def _for_api(key: Key, value: Any) -> Any:
-    if key.type == VARIABLES:
+    if key.type == VARIABLES and not isinstance(value, str):
         return json.dumps(value, indent=2, ensure_ascii=False) if value else ""
     return " ".join(value) if key.type == WORDS else value
 
@@ -102,6 +102,8 @@ def _completed(kind: Kind, wanted: dict[str, Any], row: Row) -> dict[str, Any]:
             whole[name] = stored[name] | wanted[name]
     if kind.name == "workflow" and wanted.keys() & _WORKFLOW_PROMPTS:
         whole = {name: stored[name] for name in _WORKFLOW_PROMPTS} | whole
+    if kind.name == "instance_group":  # AWX checks a credential against the request, and not against the group.
+        whole.setdefault("is_container_group", stored["is_container_group"])
     return whole
 
 

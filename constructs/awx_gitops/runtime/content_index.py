@@ -83,7 +83,7 @@ class Index:
             for kind in kinds_of(ref["kind"])
             for row in self.named(kind, ref["name"])
             if inventory in (None, row.values.get("inventory"))
-            and all(self.qualifier(row, key) == named[key] for key in _QUALIFIERS if key in named)
+            and all((self.qualifier(row, key) or "") == named[key] for key in _QUALIFIERS if key in named)
         ]
 
     def resolve(self, ref: Reference, home: str | None, inventory: Id | None = None) -> Row:

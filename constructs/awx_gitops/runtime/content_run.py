@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from .content_compare import parsed
 from .content_outcome import CREATED, Outcome
 from .content_pass import Pass
 
@@ -23,7 +24,9 @@ def with_ports(objects: list[ContentObject]) -> list[ContentObject]:
         name, _, port = obj["name"].partition(":")
         if obj["kind"] == "host" and port.isdecimal() and 0 < int(port) < 65536:
             obj["name"] = name
-            obj.setdefault("fields", {}).setdefault("variables", {})["ansible_ssh_port"] = int(port)
+            fields = obj.setdefault("fields", {})
+            given = fields.get("variables", {})
+            fields["variables"] = (parsed(given) if isinstance(given, str) else given) | {"ansible_ssh_port": int(port)}
     return objects
 
 

@@ -1,6 +1,7 @@
 """One stack under test: its input file, the product's output, and the way into the cluster."""
 
 import json
+import shutil
 from pathlib import Path
 
 import yaml
@@ -20,6 +21,8 @@ class Stack:
         self.name = name
         self.spec: dict = namespace.cluster.images.spec() | {"uwsgi_processes": 1}  # Each is a start of Django.
         self.documents: list[dict] = []
+        # The text of each file of AWX's content. With any, the stack is a folder.
+        self.content: dict[str, str] = {}
         self.file = folder / "stacks" / f"{name}.yaml"
         self.output = folder / "dist" / name
         self.file.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +62,16 @@ class Stack:
     def synth(self) -> None:
         self.write()
         # In this process, which then starts Node only once.
-        synthesize(self.file, out=self.output.parent)
+        synthesize(self._as_folder() if self.content else self.file, out=self.output.parent)
+
+    def _as_folder(self) -> Path:
+        folder = self.file.with_suffix("")
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        self.file.rename(folder / "awx.yaml")
+        for name, text in self.content.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        return folder
 
     def objects(self, kind: str = "") -> list[dict]:
         """The output's objects, in the order of its kustomization."""

@@ -55,7 +55,6 @@ def job(request, pk):
 urlpatterns = [
     path("api/v2/credential_types/", lambda request: listing(CredentialType.objects.values()[:1])),
     path("api/v2/credentials/", credentials),
-    path("api/v2/organizations/", lambda request: listing([{"id": 1}])),
     path("api/v2/instance_groups/", lambda request: listing(InstanceGroup.objects.values())),
     re_path("^api/v2/(projects|inventories|job_templates)/$", create),
     path(

@@ -8,7 +8,7 @@ from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.urls import path, reverse
 
-from awx import __version__, job_views
+from awx import __version__, content_views, job_views
 from awx.main.migrations import is_migrated
 from awx.main.models import Instance
 
@@ -59,5 +59,6 @@ urlpatterns = [
     path("api/login/", login),
     path("api/v2/ping/", ping),
     path("api/v2/me/", me),
+    *content_views.urlpatterns,
     *job_views.urlpatterns,
 ]
