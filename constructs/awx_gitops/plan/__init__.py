@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ..delivery.output import Files, is_shared, stack_of
-from ..objects.identity import describe
+from ..objects.identity import describe, identity
 from ..objects.images import Reference
 from ..objects.retention import is_protected
 from ..objects.workloads import pod_template
 from ..problems import SpecError
-from . import backups, clones, database, delivery, effects, keys, servers
+from . import backups, clones, content, database, delivery, effects, keys, servers
+from .content import ContentChange
 from .findings import Findings, Hazard, Note
 from .immutable import growth, refused_changes
 from .installed import Installed, not_understood, runs_pods
@@ -51,6 +52,7 @@ class StackPlan:
     interruptions: list[str] = field(default_factory=list)
     running_jobs: effects.RunningJobs = field(default_factory=effects.RunningJobs)
     notes: list[str] = field(default_factory=list)
+    content: list[ContentChange] = field(default_factory=list)
 
     def record(self, findings: Findings) -> None:
         for finding in findings:
@@ -61,7 +63,12 @@ class StackPlan:
 
 
 def _list_new(plan: StackPlan, old: Installed | None, new: Installed) -> None:
+    plan.content = content.changes(old, new)
+    plan.record(content.hazards(old, new, plan.content))
+    carriers = set(map(identity, content.parts_of(new)))
     for key, found in new.objects.items():
+        if key in carriers:
+            continue
         before, name = old.objects.get(key) if old else None, found["metadata"]["name"]
         if before is None and found["kind"] == "Job":
             plan.jobs.append(name)
@@ -87,9 +94,10 @@ def _list_new(plan: StackPlan, old: Installed | None, new: Installed) -> None:
 
 def _list_gone(plan: StackPlan, old: Installed, new: Installed | None) -> None:
     successors = {job.rpartition("-")[0] for job in plan.jobs}
+    carriers = set(map(identity, content.parts_of(old)))
     for found in leaving(old, new):
         replaced = found["kind"] == "Job" and found["metadata"]["name"].rpartition("-")[0] in successors
-        if not replaced and not is_protected(found):
+        if not replaced and not is_protected(found) and identity(found) not in carriers:
             plan.removed.append(describe(found))
 
 

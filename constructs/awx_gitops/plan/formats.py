@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from . import StackPlan
+from .content import MOST_NAMES, ContentChange
 from .effects import RunningJobs
 
 Paint = Callable[[str, str | None], str]
@@ -31,6 +32,29 @@ def _grouped(objects: list[str], quote: Callable[[str], str]) -> str:
     return "; ".join(f"{kind} {', '.join(of_kind)}" for kind, of_kind in names.items())
 
 
+def _content_line(changes: list[ContentChange], quote: Callable[[str], str]) -> str:
+    def said(change: ContentChange) -> str:
+        fields = [*map(quote, change.fields), *(f"{quote(key)} is no longer given" for key in change.released_fields)]
+        within = f" {quote(change.within)}" if change.within else ""
+        return f"{quote(change.name)}{within}" + (f" ({', '.join(fields)})" if fields else "")
+
+    action = "left in AWX, and no longer managed:" if changes[0].action == "released" else changes[0].action
+    more = f", and {len(changes) - MOST_NAMES:,} more (see --format json)" if changes[MOST_NAMES:] else ""
+    return f"{action} {changes[0].type.replace('_', ' ')} {', '.join(map(said, changes[:MOST_NAMES]))}{more}"
+
+
+def _content(plan: StackPlan, quote: Callable[[str], str]) -> list[tuple[str, str]]:
+    groups: dict[tuple[str, str], list[ContentChange]] = {}
+    for change in sorted(plan.content, key=lambda change: change.action):
+        groups.setdefault((change.action, change.type), []).append(change)
+    return [("content", _content_line(group, quote)) for group in groups.values()]
+
+
+def _as_code(text: str) -> str:
+    """A name in AWX can have any character."""
+    return "`{}`".format(" ".join(text.replace("`", "'").split()))
+
+
 def _fate(jobs: RunningJobs) -> str:
     if jobs.fate == "drained":
         return f"running jobs are drained for up to {jobs.seconds} s: {jobs.reason}"
@@ -51,6 +75,7 @@ def _lines(plan: StackPlan, quote: Callable[[str], str]) -> list[tuple[str, str]
         ("restart", ", ".join(map(quote, plan.restarts)) or "no pods"),
         ("run", jobs),
         ("data", "a Job replaces the database's contents, unless it has run before" if plan.replaces_data else ""),
+        *_content(plan, quote),
         ("outage", "; ".join(plan.interruptions)),
         ("jobs", "" if plan.status == "added" else _fate(plan.running_jobs)),
         ("retain", _grouped(plan.retained, quote)),
@@ -83,7 +108,7 @@ def as_markdown(plan: Plan) -> str:
     blocks = ["## AWX plan", f"Baseline: {plan.baseline}."]
     for stack in plan.stacks:
         if stack.status != "unchanged":
-            lines = [f"- **{label.title()}:** {text}" for label, text in _lines(stack, "`{}`".format)]
+            lines = [f"- **{label.title()}:** {text}" for label, text in _lines(stack, _as_code)]
             blocks += [f"### `{stack.stack}`: {stack.status}", "\n".join(lines)]
             blocks += [f"> [!CAUTION]\n> Unsafe: {h.problem}.\n>\n> Safe way: {h.safe_way}." for h in stack.unsafe]
     blocks += _summary(plan.stacks)

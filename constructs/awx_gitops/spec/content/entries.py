@@ -13,8 +13,8 @@ from ...runtime.content_kinds_jobs import NODE
 from ...runtime.content_kinds_model import Key, Kind
 from ...runtime.options.content import Approval
 from . import values
+from .names import narrow, reference
 from .place import Entry, Mention, Place, new_entry
-from .references import narrow, reference
 from .surveys import survey
 
 STATES = ("present", "absent", "exists")

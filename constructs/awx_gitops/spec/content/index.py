@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from ...runtime.content_kinds import RUNNABLE
 from ...runtime.options.content import ContentObject, Reference
+from .names import QUALIFIERS
 from .place import Entry
-from .references import QUALIFIERS
 
 # The link through which a kind has an organization, where it names none itself.
 _PARENT = {"job_template": "project", "host": "inventory", "group": "inventory", "inventory_source": "inventory"}

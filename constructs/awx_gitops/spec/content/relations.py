@@ -10,8 +10,8 @@ from ...runtime.content_kinds_secrets import BUILT_IN_CREDENTIAL_TYPES
 from ...runtime.options.content import Reference
 from ..stack import Stack
 from .index import Index, kinds_of
+from .names import QUALIFIERS, qualifiers_of
 from .place import Entry, Mention
-from .references import QUALIFIERS, qualifiers_of
 
 _MOST_WARNINGS = 20
 _MANAGEMENT_JOBS = (

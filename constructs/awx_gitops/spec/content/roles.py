@@ -7,8 +7,8 @@ from typing import Any
 from ...runtime.content_kinds import KINDS, ROLES
 from . import values
 from .entries import read_state
+from .names import narrow, reference
 from .place import Entry, Mention, Place, new_entry
-from .references import narrow, reference
 
 # Each key, and the kind that it names.
 ACTORS = {"user": "user", "users": "user", "team": "team", "teams": "team"}

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from ...problems import Json
+from ..content import reference as content
 from ..reading.documents import AWX_GROUP
 from . import GROUPS, AwxSpec
 from .backup import KINDS
@@ -24,7 +25,7 @@ Our own are under [`gitops`](#gitops). [Stack files](stacks.md) says which spell
 
 
 def json_schema() -> Json:
-    """For a whole stack file. Documents of other kinds pass."""
+    """For a whole stack file, or a file of content. Documents of other kinds pass."""
     definitions: Json = {}
     conditions = []
     for kind, model in SPECS.items():
@@ -44,7 +45,8 @@ def json_schema() -> Json:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "awx-gitops stack file",
         "allOf": conditions,
-        "$defs": definitions,
+        **content.lists(),
+        "$defs": definitions | content.definitions(),
     }
 
 

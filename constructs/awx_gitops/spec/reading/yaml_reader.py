@@ -58,6 +58,8 @@ class _Reader:
         self.anchors: dict[str, Any] = {}
         self.locations: dict[FieldPath, Location] = {}
         self.values = self.size = 0
+        # Output that carries much content is longer than any input.
+        self.most_bytes = max(MAX_EXPANDED_BYTES, len(source))
         # What to say of Ansible's tags if the document turns out not to be content.
         self.tagged: SpecError | None = None
         self.unsafe = False
@@ -87,7 +89,7 @@ class _Reader:
             raise self.stop(event, path, _TOO_DEEP)
         if self.values > MAX_VALUES or self.size > MAX_EXPANDED_BYTES:
             most = MAX_CONTENT_VALUES if path and str(path[0]).startswith(_CONTENT_PREFIXES) else MAX_VALUES
-            if self.values > most or self.size > MAX_EXPANDED_BYTES:
+            if self.values > most or self.size > self.most_bytes:
                 limits = f"{most:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
                 raise self.stop(event, path, f"more than {limits} once aliases are expanded; split the file")
 
