@@ -47,12 +47,68 @@ spec:
       for: 5m
       labels:
         severity: warning
+        namespace: awx
+        awx: awx
       annotations:
         summary: A setup Job of awx/awx has not finished. Its log says what it waits for.
+        runbook_url: docs/monitoring.md#awxsetupstuck
     - alert: AwxBackupStale
       expr: time() - (kube_cronjob_status_last_successful_time{namespace="awx",cronjob="awx-backup"} or kube_cronjob_created{namespace="awx",cronjob="awx-backup"}) > 93600
       for: 5m
       labels:
         severity: warning
+        namespace: awx
+        awx: awx
       annotations:
         summary: No backup of awx/awx has succeeded for 26 hours.
+        runbook_url: docs/monitoring.md#awxbackupstale
+    - alert: AwxDown
+      expr: count((kube_deployment_status_replicas_available{namespace="awx",deployment=~"awx-(web|task)"} == 0 and kube_deployment_spec_replicas{namespace="awx",deployment=~"awx-(web|task)"} > 0) or max(up{namespace="awx",service="awx-service"}) == 0)
+      for: 5m
+      labels:
+        severity: critical
+        namespace: awx
+        awx: awx
+      annotations:
+        summary: AWX awx/awx does not answer, or has no ready web or task pod.
+        runbook_url: docs/monitoring.md#awxdown
+    - alert: AwxNotScraped
+      expr: max(kube_deployment_status_replicas_available{namespace="awx",deployment=~"awx-(web)"}) > 0 unless count(up{namespace="awx",service="awx-service"})
+      for: 15m
+      labels:
+        severity: warning
+        namespace: awx
+        awx: awx
+      annotations:
+        summary: Prometheus does not read the metrics of awx/awx, so some of its alerts cannot fire.
+        runbook_url: docs/monitoring.md#awxnotscraped
+    - alert: AwxNoCapacity
+      expr: max(awx_pending_jobs_total{namespace="awx",service="awx-service"}) > 0 and on() (absent(max(awx_instance_remaining_capacity{namespace="awx",service="awx-service",node_type=~"control|hybrid"}) > 0) or max(kube_deployment_status_replicas_available{namespace="awx",deployment=~"awx-(task)"}) == 0 or max(awx_instance_remaining_capacity{namespace="awx",service="awx-service",node_type="execution"}) < 2)
+      for: 15m
+      labels:
+        severity: warning
+        namespace: awx
+        awx: awx
+      annotations:
+        summary: Jobs of awx/awx are pending, and it has no capacity to start them.
+        runbook_url: docs/monitoring.md#awxnocapacity
+    - alert: AwxClaimFilling
+      expr: 100 - 100 * min by (persistentvolumeclaim) (kubelet_volume_stats_available_bytes{namespace="awx",persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"} / kubelet_volume_stats_capacity_bytes{namespace="awx",persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}) > 85
+      for: 5m
+      labels:
+        severity: warning
+        namespace: awx
+        awx: awx
+      annotations:
+        summary: The claim {{ .Labels.persistentvolumeclaim }} of awx/awx is over 85% full.
+        runbook_url: docs/monitoring.md#awxclaimfilling
+    - alert: AwxVerificationFailed
+      expr: max(kube_job_created{namespace="awx",job_name=~"awx-verify-([0-9]+|manual-[0-9a-f]+)"} and on(job_name) kube_job_failed{namespace="awx",job_name=~"awx-verify-([0-9]+|manual-[0-9a-f]+)",condition="true"} > 0) > (max(kube_job_created{namespace="awx",job_name=~"awx-verify-([0-9]+|manual-[0-9a-f]+)"} and on(job_name) kube_job_status_succeeded{namespace="awx",job_name=~"awx-verify-([0-9]+|manual-[0-9a-f]+)"} > 0) or vector(0))
+      for: 5m
+      labels:
+        severity: warning
+        namespace: awx
+        awx: awx
+      annotations:
+        summary: The latest verification of a backup of awx/awx has failed.
+        runbook_url: docs/monitoring.md#awxverificationfailed

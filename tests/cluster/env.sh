@@ -3,8 +3,9 @@
 CLUSTER_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/awx-gitops
 TOOLS=$CACHE/tools
+PROMTOOL=$CACHE/promtool
 OLDEST_PYTHON=$CACHE/python3.9 # Not on PATH, where it would hide the project's Python.
-export PATH=$TOOLS/bin:$PATH:/usr/sbin:/sbin
+export PATH=$TOOLS/bin:$PROMTOOL:$PATH:/usr/sbin:/sbin
 
 die() { echo "$*" >&2; exit 1; }
 

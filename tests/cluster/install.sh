@@ -1,7 +1,7 @@
 #!/bin/bash
 # Install what the cluster tests need. Does nothing when all is there.
 #   install.sh          programs, Debian packages and stand-in images (needs root)
-#   install.sh --tools  only the programs and Python 3.9 from conda-forge (needs no root)
+#   install.sh --tools  only the programs and Python 3.9 (needs no root)
 set -euo pipefail
 . "$(dirname "$0")/env.sh"
 
@@ -31,6 +31,21 @@ tools() {
   micromamba "$verb" --yes --quiet --prefix "$TOOLS" --override-channels --channel conda-forge "${CONDA[@]}" >&2
   echo "${CONDA[*]}" >"$TOOLS/.specs"
 }
+
+# conda-forge has no promtool. Unpacking Debian's package needs no root, and starts no Prometheus.
+unpack_promtool() (
+  command -v promtool >/dev/null && exit
+  command -v apt-get >/dev/null || die "Install promtool first: it comes with Prometheus, and tests the alerts."
+  echo "Installing promtool into $PROMTOOL" >&2
+  mkdir -p "$PROMTOOL"
+  cd "$PROMTOOL"
+  # Releases after Debian 12 have it in a package of its own.
+  apt-get download -qq promtool 2>/dev/null || apt-get download -qq prometheus >&2 ||
+    die "Cannot download promtool. Run apt-get update first."
+  dpkg-deb --extract ./*.deb unpacked
+  mv unpacked/usr/bin/promtool .
+  rm -r ./*.deb unpacked
+)
 
 oldest_python() {
   [[ $(cat "$OLDEST_PYTHON/.specs" 2>/dev/null) == "${OLDEST_PYTHON_PACKAGES[*]}" ]] && return
@@ -72,12 +87,14 @@ flock 9
 if [[ ${1:-} == --tools ]]; then
   tools
   oldest_python
+  unpack_promtool
   exit
 fi
 ((EUID == 0)) || die "The lab needs root. To use another cluster, set AWX_GITOPS_KUBECONFIG."
 { tools; oldest_python; } &
 debian
 wait $!
+unpack_promtool
 cached "$(packages_dir)" packages.sh
 cached "$(images_dir)" build.sh "$(packages_dir)"
 find "$CACHE" -maxdepth 1 \( -name 'images-*' -o -name 'packages-*' \) -mtime +7 -exec rm -rf {} +

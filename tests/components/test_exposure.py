@@ -43,8 +43,7 @@ def test_monitoring():
         and endpoint["port"] in [port.get("name") for port in service["spec"]["ports"]]
     ]
     assert scraped == ["awx-service"] and endpoint["basicAuth"]["password"] == {"name": "auditor", "key": "password"}
-    (group,) = result.get("PrometheusRule")["spec"]["groups"]
-    assert [rule["alert"] for rule in group["rules"]] == ["AwxSetupStuck", "AwxBackupStale"]
+    assert result.get("PrometheusRule")["metadata"]["labels"]["release"] == "p"
 
 
 def test_a_secret_that_cert_manager_would_overwrite_gets_a_warning():

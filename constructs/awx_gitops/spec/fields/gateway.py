@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from .model import Model
-from .types import Count, Flag, Host, Labels, Name, OneOf, Positive, ShortName, Text, matching, option
+from .types import Count, Flag, Host, Labels, Name, OneOf, Percent, Positive, ShortName, Text, Url, matching, option
 
 # Prometheus takes each unit once, the largest first.
 Interval = Annotated[Text, matching(r"(?=.*[1-9])(?:\d+h)?(?:\d+m)?(?:\d+s)?", "a duration such as 30s or 1m30s")]
@@ -43,6 +43,16 @@ class Monitoring(Model):
     )
     backup_max_age_hours: Positive = option(26, "Alert when no scheduled backup has succeeded for this many hours.")
     setup_max_minutes: Count = option(30, "Alert when a setup Job has been running for this many minutes.")
+    restore_max_minutes: Count = option(
+        30, "Alert when a restore, import or database upgrade has been running for this many minutes."
+    )
+    verify_max_age_hours: Positive = option(
+        192, "Alert when `backup.verify` is set, and no verification has succeeded for this many hours."
+    )
+    claim_max_percent: Percent = option(85, "Alert when one of the stack's claims is fuller than this percentage.")
+    manual_url: Url | None = option(
+        None, "The address at which your copy of awx-gitops shows its `docs` folder. Each alert links to a page in it."
+    )
 
 
 class GatewayOptions(Model):

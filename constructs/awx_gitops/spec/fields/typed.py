@@ -155,6 +155,10 @@ class MonitoringFields(TypedDict, total=False):
     labels: dict[str, str] | None
     backup_max_age_hours: int | None
     setup_max_minutes: int | None
+    restore_max_minutes: int | None
+    verify_max_age_hours: int | None
+    claim_max_percent: int | None
+    manual_url: str | None
 
 
 class KeepFields(TypedDict, total=False):

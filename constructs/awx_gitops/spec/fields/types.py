@@ -177,6 +177,7 @@ Text = Annotated[str, BeforeValidator(to_text), shown_as("text", "string", "numb
 Flag = Annotated[bool, BeforeValidator(_to_flag), shown_as("boolean", "boolean", "string")]
 Count = Annotated[int, whole_number(0, 2**31 - 1), _NUMBER]
 Positive = Annotated[int, whole_number(1, 2**31 - 1), _NUMBER]
+Percent = Annotated[int, whole_number(1, 100), _NUMBER]
 Port = Annotated[int, whole_number(1, 65535), _NUMBER]
 Name = Annotated[Text, matching(DNS_NAME, "a Kubernetes name: lower-case letters, digits, '-' and '.'")]
 ShortName = Annotated[Text, matching(DNS_LABEL, "at most 63 lower-case letters, digits and '-'", placeholders=False)]
