@@ -21,6 +21,7 @@ _COMMANDS = (
     "images",
     "secrets",
     "adopt",
+    "export",
     "status",
     "backup",
     "restore",

@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -16,6 +16,13 @@ _Emitter = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _TEXT = "tag:yaml.org,2002:str"
 _MAP = yaml.MappingStartEvent(None, None, True, flow_style=False), yaml.MappingEndEvent()
 _LIST = yaml.SequenceStartEvent(None, None, True, flow_style=False), yaml.SequenceEndEvent()
+
+
+class Tagged(NamedTuple):
+    """Text with a tag before it, such as `!unsafe`."""
+
+    tag: str
+    text: str
 
 
 @functools.lru_cache(maxsize=4096)
@@ -44,6 +51,9 @@ def _add_events(value: Any, events: list[yaml.Event]) -> None:
         for item in value:
             _add_events(item, events)
         events.append(_LIST[1])
+    elif isinstance(value, Tagged):
+        style = _text(value.text).style or "'"
+        events.append(yaml.ScalarEvent(None, value.tag, (False, False), value.text, style=style))
     else:
         # Input that is written out again, such as an imported stack, keeps the spelling that it was typed with.
         spelled = (
