@@ -1,5 +1,7 @@
 """What goes and what stays."""
 
+import base64
+
 import pytest
 from live_stack import DATABASE, INSTANCE, RETAIN, built, installed, job_pod, make, pod, survey_of
 
@@ -178,3 +180,29 @@ def test_a_purge_warns_of_the_password_of_s3_backups_and_of_uninstalled_neighbou
     bucket = make("Secret", "bucket", labels=labels, data={"RESTIC_PASSWORD": "YQ=="})
     _, _, warnings = outcome([bucket, make("Secret", "old-secret-key", labels=labels | {INSTANCE: "old"})])
     assert "password in the Secret bucket" in warnings and "The stack old is uninstalled" in warnings
+
+
+@pytest.mark.parametrize(
+    ("host", "is_ours"),
+    [
+        ("awx-postgres-15", True),
+        ("awx-postgres-15.awx.svc.cluster.local", True),
+        ("awx-postgres-15.other.svc", False),
+        ("my-awx-postgres-15", False),
+    ],
+)
+@pytest.mark.parametrize("where", ["Secret", "spec"])
+def test_a_database_that_another_stack_connects_to_stays(host, is_ours, where):
+    address = make("Secret", "db", data={"host": base64.b64encode(host.encode()).decode()} if where == "Secret" else {})
+    database = {"mode": "external"} | ({"host": host} if where == "spec" else {})
+    theirs = installed({"postgres_configuration_secret": "db", "gitops": {"database": database}}, name="prod")
+    _, stays, _ = outcome([*installed(), address, *theirs])
+    server = {DATABASE, "statefulset.apps/awx-postgres-15", "service/awx-postgres-15"}
+    needs = {"secret/awx-postgres-configuration", "configmap/awx-programs"}
+    assert set(stays) == (server | needs if is_ours else set())
+
+
+def test_a_secret_that_goes_with_its_job_is_not_said_to_stay():
+    listing = make("Job", "awx-list-0a1b2", "batch/v1", labels={INSTANCE: "awx"})
+    goes, stays, _ = outcome([listing, make("Secret", "copy", labels={INSTANCE: "awx"}, owner=listing)], purge=False)
+    assert (set(goes), stays) == ({"job.batch/awx-list-0a1b2"}, {})

@@ -208,3 +208,8 @@ def test_the_marks_of_an_application_that_has_gone(uninstall):
 def test_an_application_that_only_shares_a_label_does_not_count(uninstall):
     unrelated = application([make("Service", "shop")], "postgres-15-awx")
     assert uninstall(SimulatedKubectl([*installed(), unrelated])).exit_code == 0
+
+
+def test_an_object_in_another_namespace_can_be_kept(uninstall):
+    cluster = SimulatedKubectl([*installed(), job_pod("j", home="awx", namespace="jobs")])
+    assert uninstall(cluster, *PURGE, "--keep=pod/j").exit_code == 0 and cluster.names() == {"pod/j"}

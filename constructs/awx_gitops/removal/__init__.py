@@ -42,8 +42,8 @@ def carry_out(target: Target, shown: Plan, seconds: int, say: Callable[[str], No
     # Job pods go at once, since a task pod would wait for them.
     remove(shown, Stage.STACK, Stage.JOB_PODS)
     # Until they ended, the stack's pods could still make Secrets and job pods.
-    spared = [resource_of(item.found) for item in shown.stays if item.stage and item.namespace == target.namespace]
-    rest = decide(survey(target), shown.purge, spared if shown.purge else shown.keep)
+    spared = [resource_of(item.found) for item in shown.stays if item.stage and shown.purge]
+    rest = decide(survey(target), shown.purge, [*shown.keep, *spared])
     deleted = {identity(item.found) for item in shown.goes if item.stage is Stage.STACK}
     if back := [resource_of(item.found) for item in rest.goes if identity(item.found) in deleted]:
         raise refusal(

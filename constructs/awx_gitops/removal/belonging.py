@@ -1,5 +1,6 @@
 """Tells a stack's live objects from those of others, and finds who else uses them."""
 
+import base64
 import re
 from collections.abc import Iterator
 
@@ -97,6 +98,21 @@ class Belonging:
             reason = f"the {describe(found)} stays, and uses it"
             yield from ((used, reason) for used in _uses(found) if used != resource_of(found))
 
+    def _borrowed_databases(self) -> Iterator[tuple[str, str]]:
+        """Another stack may have our server for its external database, or import from it."""
+        objects = self.survey.objects
+        secrets = (found for found in objects if found["kind"] == "Secret" and "host" in (found.get("data") or {}))
+        hosts = {resource_of(f): base64.b64decode(f["data"]["host"]).decode(errors="replace") for f in secrets}
+        claims = {server: found for found in objects if (server := self.database_server(found))}
+        for found in objects:
+            if (stack := self.stack_of(found)) in ("", self.name):
+                continue
+            addresses = " ".join([str(pod_template(found)), *(hosts.get(used, "") for used in _uses(found))])
+            for server, claim in claims.items():
+                if re.search(rf"(?<![\w.-]){server}(\.{self.survey.namespace}(\.svc[\w.]*)?)?(?![\w.-])", addresses):
+                    for name in (resource_of(claim), f"statefulset.apps/{server}", f"service/{server}"):
+                        yield name, f"the stack {stack} connects to this database"
+
     def _doubts(self) -> Iterator[tuple[str, str]]:
         """Objects that look like this stack's, and may not be."""
         objects, declared = self.survey.objects, set(map(identity, self.survey.declared))
@@ -110,7 +126,7 @@ class Belonging:
 
     def needed_by_others(self, kept: list[Json]) -> dict[str, str]:
         """Why each object must stay, by the name that kubectl has for it. `kept` are own objects that stay."""
-        reasons = dict([*self._doubts(), *self._direct_users(kept)])
+        reasons = dict([*self._doubts(), *self._borrowed_databases(), *self._direct_users(kept)])
         count = 0
         while count != len(reasons):
             count = len(reasons)
@@ -122,6 +138,6 @@ class Belonging:
                     # Deleting an owner deletes what it owns.
                     for owner in self.ancestors(found):
                         reasons.setdefault(resource_of(owner), f"it owns {name}, which stays")
-                    if produced_name(found):
+                    if self.stack_of(found) == self.name:
                         reasons |= {u: f"{name} stays, and uses it" for u in _uses(found) if u not in reasons}
         return reasons

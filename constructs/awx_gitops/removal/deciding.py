@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ..objects.identity import Identity, group_of, identity
-from ..objects.names import INSTANCE_LABEL, ROLE_LABEL
+from ..objects.names import INSTANCE_LABEL, RETAIN_LABEL, ROLE_LABEL
 from ..objects.retention import is_retained, role_of
 from ..problems import Json
 from ..tools.kubectl import resource_of
@@ -52,7 +52,7 @@ class Plan:
     stays: list[Item] = field(default_factory=list)
     # Pods that end with their owners.
     ending: list[Json] = field(default_factory=list)
-    # The stack's live objects, and those of its files.
+    # The stack's live objects, and those that its files give or that are probably its own.
     own: set[Identity] = field(default_factory=set)
     declared: set[Identity] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
@@ -94,11 +94,13 @@ def _own_items(belonging: Belonging) -> Iterator[Item]:
         if belonging.stack_of(found) != belonging.name:
             continue
         owners = found["metadata"].get("ownerReferences") or []
+        if belonging.ancestors(found) and not label(found, RETAIN_LABEL):
+            continue
         if lasting := _lasting(belonging, found):
             yield lasting
         elif not owners:
             yield Item(found, "", Stage.STACK)
-        elif not belonging.ancestors(found) and owners[0]["kind"] not in _CONTROLLERS:
+        elif owners[0]["kind"] not in _CONTROLLERS:
             yield Item(found, f"it belongs to the {owners[0]['kind']} {owners[0]['name']}")
 
 
@@ -166,7 +168,7 @@ def decide(survey: Survey, purge: bool, keep: Collection[str] = ()) -> Plan:
         else:
             (plan.goes if item.stage is Stage.STACK or (item.stage and purge) else plan.stays).append(item)
     plan.own = {identity(item.found) for item in (*inside, *outside) if item.stage}
-    plan.declared = set(map(identity, survey.declared))
+    plan.declared = {*map(identity, survey.declared), *(identity(item.found) for item in outside)}
     staying = {identity(item.found) for item in plan.stays}
     plan.ending = [
         found
