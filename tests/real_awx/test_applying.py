@@ -107,6 +107,8 @@ def test_a_failed_sync_says_why_holds_only_its_templates_and_heals(awx, git):
     assert awx.one("job_templates/?name=ID")["playbook"] == f"{awx.id}.yml"
     (problem, *_) = awx.attempt(files.replace("patch.yml", "nowhere.yml"))["problems"]
     assert problem == f'content.yaml:5: job template "{awx.id}": playbook: Playbook not found for project.'
+    (problem,) = awx.attempt(BASE.replace("scm_type: git", "scm_type: git, scm_branch: nowhere"))["problems"]
+    assert "ended as failed" in problem and "nowhere" in problem
 
 
 def test_a_refused_object_leaves_nothing_and_shows_no_secret(awx):

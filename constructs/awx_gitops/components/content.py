@@ -6,7 +6,7 @@ from ..objects.names import FLUX, FOLLOWS, NAME_LABEL
 from ..pods.django import DJANGO_SECRETS, django_mounts
 from ..pods.pod import Pod
 from ..pods.programs import database_client_extras, roster_env, roster_rule, run_program
-from ..pods.transfers import use_projects
+from ..pods.transfers import job_name, use_projects
 from ..pods.volumes import Mount, config_volume, secret_volume
 from ..problems import Json
 from ..runtime.content_parts import FAILED, FILE, PART_BYTES, REVISION, split
@@ -89,7 +89,7 @@ def _template(stack: Stack, parts: list[Json], mounts: list[Mount], scheduled: b
 
 
 def _cron_job(stack: Stack, template: Json) -> Json:
-    name = f"{stack.name}-content-drift"
+    name = job_name(stack, "content", "drift")
     labels = common_labels(stack) | {NAME_LABEL: name}
     # By this label Argo CD would take each run for an object of its own that has left Git.
     labels.pop("app.kubernetes.io/instance", None)

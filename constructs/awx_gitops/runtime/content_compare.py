@@ -107,6 +107,13 @@ def _completed(kind: Kind, wanted: dict[str, Any], row: Row) -> dict[str, Any]:
     return whole
 
 
+def sent_back(obj: ContentObject, row: Row) -> Iterator[str]:
+    """The stored texts that a write repeats, and that the file does not show. Someone may have typed a secret."""
+    for name, given in obj.get("fields", {}).items():
+        if (row.kind, name) in _MERGED:
+            yield from (v for key, v in row.values[name].items() if key not in given and isinstance(v, str))
+
+
 def creation(kind: Kind, name: str, wanted: dict[str, Any]) -> dict[str, Any]:
     """The body that creates an object. `wanted` has its fields, and the ids of its links."""
     keys = (kind.key[each] for each in wanted if kind.key[each].written != "never")

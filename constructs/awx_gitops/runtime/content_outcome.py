@@ -65,7 +65,7 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
 class Outcome:
     """Of one pass over the content."""
 
-    # What was written, by the kind and id of each object.
+    # By kind and id: the first thing that was done to each object, in this pass or an earlier one.
     written: dict[object, str] = field(default_factory=dict)
     # All objects that AWX has, and that were compared.
     seen: set[object] = field(default_factory=set)
@@ -78,11 +78,6 @@ class Outcome:
 
     def problems(self) -> list[str]:
         return [*self.failures, *self.held, *(f"{what}: {reason}" for what, reason in self.pending)]
-
-    def after(self, earlier: Outcome) -> Outcome:
-        """This pass, with the writes of those before it. An object counts once, as what it was first."""
-        self.written = self.written | earlier.written
-        return self
 
     def summary(self) -> str:
         counts = Counter(self.written.values())

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from . import content_order, content_prune
 from .content_api import Rejected
-from .content_compare import same, secret_refs, with_secrets
+from .content_compare import same, secret_refs, sent_back, with_secrets
 from .content_index import Index, NotFound
 from .content_links import Links
 from .content_nodes import write_graph
@@ -33,7 +33,7 @@ class _NoChange(Exception):
 
 
 class Pass:
-    """`new` has the kind and id of what earlier passes of this run created. `spares` says what is never pruned."""
+    """`earlier` is what the passes before it wrote, and it adds to that. `spares` says what is never pruned."""
 
     def __init__(
         self,
@@ -41,11 +41,11 @@ class Pass:
         syncs: Syncs,
         read_secret: Callable[[str, str], str],
         prune: bool,
-        new: Collection[object],
+        earlier: dict[object, str],
         spares: Callable[[str, str], bool],
     ) -> None:
         self._store, self._syncs, self._read_secret = store, syncs, read_secret
-        self._prune, self._new, self._spares = prune, new, spares
+        self._prune, self._spares = prune, spares
         self._index, self._writer = Index(store.rows), Writer(store)
         self._links = Links(self._index)
         self._ours = store.created()
@@ -53,7 +53,8 @@ class Pass:
         self._found: dict[int, tuple[Row, str | None]] = {}
         self._claimed: set[tuple[str, Id]] = set()
         self._nodes: dict[Id, list[Row]] | None = None
-        self.outcome = Outcome()
+        self.outcome = Outcome(written=earlier)
+        self.wrote = False
 
     def run(self, objects: list[ContentObject]) -> Outcome:
         self._forget_what_is_gone()
@@ -89,17 +90,21 @@ class Pass:
             if isinstance(error, Pending):
                 self.outcome.pending.append((located(obj), error))
                 return
-            values = []
-            for ref in secret_refs(obj):
-                with suppress(Pending, Failed):
-                    values.append(self._read_secret(*ref))
             reason = str(error) if isinstance(error, (Failed, Rejected)) else f"{type(error).__name__}: {error}"
             part = error.part if isinstance(error, Failed) else None
             where = f"{located(part)} of {title(obj)}" if part else located(obj)
             lines = self.outcome.held if isinstance(error, Held) else self.outcome.failures
-            lines.append(f"{where}: {without_secrets(reason, values)}")
+            lines.append(f"{where}: {without_secrets(reason, self._secrets_of(obj))}")
+
+    def _secrets_of(self, obj: ContentObject) -> Iterator[str]:
+        for ref in secret_refs(obj):
+            with suppress(Pending, Failed):
+                yield self._read_secret(*ref)
+        if id(obj) in self._found:
+            yield from sent_back(obj, self._found[id(obj)][0])
 
     def _did(self, what: str, row: Row, name: str, keys: list[str] | None = None) -> None:
+        self.wrote = True
         self.outcome.written.setdefault(row.key, what)
         log(f"{what.capitalize()} the {name}{': ' + ', '.join(keys) if keys else ''}.")
 
@@ -135,8 +140,7 @@ class Pass:
             row, home = self._identify(obj) if step.part == OWN else self._found[id(obj)]
             if row:
                 self._claim(obj, row, home)
-                is_new = self.outcome.written.get(row.key) == CREATED or row.key in self._new
-                if obj["state"] == "exists" and not is_new:
+                if obj["state"] == "exists" and self.outcome.written.get(row.key) != CREATED:
                     return
             with suppress(_NoChange):
                 if obj["kind"] == "setting":
@@ -241,11 +245,15 @@ class Pass:
         for hosts in (hosts for hosts in new.values() if len(hosts) >= _MANY_HOSTS):
             size = max(self._store.most_hosts_at_once(), 1)
             for batch in (hosts[start : start + size] for start in range(0, len(hosts), size)):
-                with suppress(Rejected):
+                try:
                     with self._store.transaction():
                         rows = self._writer.create_hosts([wanted for wanted, _ in batch])
-                    for (wanted, home), row in zip(batch, rows):
-                        self._written(wanted.obj, row, home, None)
+                except Waiting:
+                    raise
+                except Exception:
+                    continue
+                for (wanted, home), row in zip(batch, rows):
+                    self._written(wanted.obj, row, home, None)
 
     def _delete(self, row: Row, name: str) -> None:
         if row.values.get("node_state") == "deprovisioning":

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .content_compare import parsed
-from .content_outcome import CREATED, Outcome
+from .content_outcome import Outcome
 from .content_pass import Pass
 
 if TYPE_CHECKING:
@@ -41,10 +41,8 @@ def converge(
 ) -> Outcome:
     """A write can clear the way for one that AWX refused, as when a setting needs another. So it is tried again."""
     for _ in range(_MOST_PASSES):
-        new = {key for key, what in so_far.written.items() if what == CREATED}
-        outcome = Pass(store, syncs, read_secret, prune, new, spares).run(objects)
-        wrote = bool(outcome.written)
-        so_far = outcome.after(so_far)
-        if not wrote:
+        one = Pass(store, syncs, read_secret, prune, so_far.written, spares)
+        so_far = one.run(objects)
+        if not one.wrote:
             break
     return so_far

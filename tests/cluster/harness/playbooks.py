@@ -114,7 +114,7 @@ class Playbooks:
     def __init__(self, stack: Stack):
         self.stack, namespace = stack, stack.namespace
         stack.spec["ee_images"] = [{"name": "Test", "image": namespace.cluster.images.ee}]
-        self._key, public = _ssh_key()
+        self.key, public = _ssh_key()
         files = {"HOST_KEY": _ssh_key()[0], "USER_KEY": public, "PLAYBOOK": PLAYBOOK}
         _serve(namespace, "git", 2222, ["sh", "-c", _SERVE_GIT], **files)
 
@@ -147,7 +147,7 @@ class Playbooks:
         """Sync the project over SSH, and make the template that `launch` uses."""
         owner = {"name": "test", "organization": self.api("organizations/")["results"][0]["id"]}
         kind = self.api("credential_types/?namespace=scm")["results"][0]["id"]
-        key = self.api("credentials/", credential_type=kind, inputs={"ssh_key_data": self._key}, **owner)["id"]
+        key = self.api("credentials/", credential_type=kind, inputs={"ssh_key_data": self.key}, **owner)["id"]
         url = f"ssh://git@git.{self.stack.namespace.name}.svc:2222/tmp/repository"
         project = self.api("projects/", scm_type="git", scm_url=url, credential=key, **owner)["id"]
         (update,) = self.api(f"projects/{project}/project_updates/")["results"]
