@@ -101,7 +101,8 @@ class Store:
 
     def _reset_setting(self, name: str) -> None:
         """The API can only reset a whole category."""
-        from awx.main.tasks.system import clear_setting_cache, reconfigure_rsyslog
+        from awx.main.tasks.system import clear_setting_cache
+        from awx.main.utils.external_logging import reconfigure_rsyslog
 
         content_state.model_of("setting").objects.filter(key=name, user=None).delete()
         clear_setting_cache.delay([name])
