@@ -217,6 +217,28 @@ def test_synthesis_takes_the_references_to_secrets_and_the_page_lists_them(tmp_p
     assert line in (tmp_path / "SECRETS.md").read_text()
 
 
+def test_what_awx_can_hold_but_files_cannot_say_does_not_stop_synthesis(tmp_path):
+    question = {"question_name": "Q", "variable": "q", "type": "text", "required": True}
+    survey = {"spec": [{**question, "min": None, "max": "", "choice": "", "isInvalid": False}]}
+    rows = [
+        *(row("credential", id, "My key", organization=None, credential_type=1) for id in (1, 2)),
+        row("user", 3, "deploy"),
+        row("workflow", 9, "Release", organization=1, inventory=404, survey_spec=survey),
+        row("schedule", 1, "Of a deleted source", unified_job_template=404),
+    ]
+    grants = [("credential", 1, "admin", "user", 3), ("inventory", 404, "use", "user", 3)]
+    found = read_back(tmp_path, *rows, grants=grants)
+    assert not found.keys() & {"credential", "schedule", "role"}
+    assert found["workflow"][0]["survey"]["spec"] == [question]
+    assert "each credential named My key" in export(*rows).notes[0]
+
+
+def test_a_long_list_is_split_into_files_that_synthesis_can_read(tmp_path):
+    hosts = [row("host", n, f"h{n}", inventory=1, description="x" * 500_000) for n in range(9)]
+    assert len(read_back(tmp_path, *hosts)["host"]) == 9
+    assert len(write(tmp_path, texts(export(hosts[0])), overwrite=True)) == 8
+
+
 def test_a_file_that_differs_stops_all_writing_unless_asked(tmp_path):
     files = texts(export())
     mine = tmp_path / "controller_inventories.yaml"
@@ -272,7 +294,7 @@ def run_export(tmp_path, pods, on_exec):
 
 def test_the_command_takes_a_task_pod_when_web_is_down(tmp_path):
     result = run_export(tmp_path, [pod("awx-web", "waiting"), pod("awx-task")], "cat snapshot")
-    assert json.loads(result.stdout)["files"]["out/controller_organizations.yaml"] == 2
+    assert json.loads(result.stdout)["entries"]["controller_organizations"] == 2
     assert "exec awx-task-1 --container=awx-task" in (tmp_path / "asked").read_text()
     written = yaml.safe_load((tmp_path / "out/controller_organizations.yaml").read_text())
     assert written == {"controller_organizations": [{"name": "Platform"}, {"name": "Research"}]}

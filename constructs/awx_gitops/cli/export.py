@@ -32,15 +32,17 @@ def command(cluster: Cluster, path: Path | None, out: Path, overwrite: bool, for
 
     target = cluster.target(path)
     export = to_lists(fetch(target), target.name)
-    for deleted in write(out, texts(export), overwrite):
+    files = texts(export)
+    for deleted in write(out, files, overwrite):
         tell("note", f"Deleted {deleted}, of which AWX has nothing left.")
     for note in export.notes:
         tell("note", note)
     if export.secrets:
         tell("note", f"Create the Secrets that {out / SECRETS_PAGE} lists before you apply this content.")
-    counts = {str(out / f"{name}.yaml"): len(entries) for name, entries in export.lists.items()}
+    counts = {name: len(entries) for name, entries in export.lists.items()}
     if form == "json":
         secrets = [dataclasses.asdict(each) for each in export.secrets]
-        click.echo(json.dumps({"files": counts, "secrets": secrets, "notes": export.notes}, indent=2))
+        paths = [str(out / name) for name in files]
+        click.echo(json.dumps({"files": paths, "entries": counts, "secrets": secrets, "notes": export.notes}, indent=2))
     else:
-        click.echo("\n".join(f"{count:6} in {file}" for file, count in counts.items()) or "AWX has no content.")
+        click.echo("\n".join(f"{count:6} {name}" for name, count in counts.items()) or "AWX has no content.")

@@ -10,6 +10,7 @@ from ..runtime.content_kinds import KINDS
 from ..runtime.content_kinds_jobs import NODE
 from ..runtime.content_kinds_model import APPROVAL, LINK, LIST, NEXT, NODES, Key, Kind
 from ..runtime.options.export import Snapshot
+from .loose_ends import tie_up
 from .references import Index
 from .secret_refs import Needed, refer_to_secrets
 
@@ -43,6 +44,7 @@ def _is_default(key: Key, value: Any) -> bool:
 class _Entries:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.index = snapshot, Index(snapshot)
+        tie_up(snapshot, self.index)
         self.dropped: Counter[str] = Counter()
         self.nodes: defaultdict[int, list[Json]] = defaultdict(list)
         for node in snapshot["rows"].get(NODE.name, ()):
@@ -117,8 +119,8 @@ class _Entries:
     def roles(self) -> list[Json]:
         found = []
         for kind, id, role, holder, holder_id in self.snapshot["grants"]:
-            if self.index.row(holder, holder_id).get("left_out"):
-                self.dropped["roles of those users"] += 1
+            if self.index.row(holder, holder_id).get("left_out") or self.index.row(kind, id).get("left_out"):
+                self.dropped["roles that involve what is left out"] += 1
                 continue
             target = self.index.reference(kind, id)
             found.append(

@@ -11,6 +11,9 @@ from .entries import Export
 
 SECRETS_PAGE = "SECRETS.md"
 _FIRST_LINE = "Written by `awx-gitops export`."
+# Well below what synthesis reads of one file, in bytes and in values.
+_MOST_CHARACTERS = 1_000_000
+_OUR_NAMES = re.compile(rf"({'|'.join(kind.list_name for kind in KINDS.values())})(-\d+)?\.yaml|{SECRETS_PAGE}")
 # Jinja's openings, the collection's way to write literal braces, and what a setting would take for a list or a map.
 _BRACES = re.compile(r"\{\s*[{%#]|\A\s*[\[{]")
 
@@ -40,25 +43,31 @@ def _secrets_page(export: Export) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _parts(name: str, entries: list[Any]) -> list[str]:
+    text = f"# {_FIRST_LINE}\n" + to_yaml([{name: entries}])
+    half = len(entries) // 2
+    return _parts(name, entries[:half]) + _parts(name, entries[half:]) if half and text[_MOST_CHARACTERS:] else [text]
+
+
 def texts(export: Export) -> dict[str, str]:
     """By file name."""
     files = {
-        f"{name}.yaml": f"# {_FIRST_LINE}\n" + to_yaml([{name: _literal(entries)}])
+        f"{name}-{number}.yaml" if number > 1 else f"{name}.yaml": text
         for name, entries in export.lists.items()
+        for number, text in enumerate(_parts(name, _literal(entries)), 1)
     }
     return files | ({SECRETS_PAGE: _secrets_page(export)} if export.secrets else {})
 
 
-def _held(path: Path) -> str | None:
+def _held(path: Path) -> str:
     """Git may have changed the line ends, and an editor may have added a byte order mark."""
-    return path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else None
+    return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def write(folder: Path, files: dict[str, str], overwrite: bool) -> list[Path]:
     """Returns the files of an earlier export that it deleted. A refusal leaves everything as it was."""
     try:
-        names = [*(f"{kind.list_name}.yaml" for kind in KINDS.values()), SECRETS_PAGE]
-        held = {name: text for name in names if (text := _held(folder / name)) is not None}
+        held = {path.name: _held(path) for path in sorted(folder.glob("*")) if _OUR_NAMES.fullmatch(path.name)}
         changed = [name for name in files if name in held and held[name] != files[name]]
         # Left in place, one of these would bring back what has been deleted in AWX.
         stale = [name for name in held if name not in files and _FIRST_LINE in held[name].partition("\n")[0]]

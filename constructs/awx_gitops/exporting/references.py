@@ -27,6 +27,9 @@ class Index:
         self._rows |= {(ANY_TEMPLATE, id): found for (kind, id), found in self._rows.items() if kind in RUNNABLE}
         self._uses = Counter((kind, row["name"]) for (kind, _), (_, row) in self._rows.items())
 
+    def has(self, kind: str, id: int) -> bool:
+        return (kind, id) in self._rows
+
     def row(self, kind: str, id: int) -> Json:
         return self._rows[kind, id][1]
 
