@@ -36,6 +36,7 @@ def correct_drift(stack, name: str) -> str:
     return last_words(stack.namespace, name)
 
 
+@pytest.mark.parametrize("via", ["kubectl", pytest.param("argocd", marks=pytest.mark.thorough)])
 def test_content_is_applied_fails_heals_and_is_corrected(stack):
     namespace, awx = stack.namespace, stack.awx
     stack.spec |= {"create_preload_data": False, "gitops": {"content": {"prune": True, "schedule": "0 0 1 1 *"}}}

@@ -43,7 +43,7 @@ def apply(objects, secrets, prune=False, clone=False):
                 break
             while not any(why.is_over() for why in set(waits)):
                 time.sleep(1)
-    facts = {"summary": outcome.summary(), "problems": outcome.problems(), "kept": outcome.kept}
+    facts = {"summary": outcome.summary(), "problems": outcome.problems(), "kept": outcome.kept, "notes": outcome.notes}
     return facts | {"log": log.getvalue().splitlines(), "seconds": time.monotonic() - started}
 
 

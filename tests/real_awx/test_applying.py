@@ -225,6 +225,34 @@ def test_the_habits_of_existing_files(awx):
     assert awx.evaluate("User.objects.get(username='ID').check_password('first')")
 
 
+def test_what_awx_ignores_is_pointed_out(awx):
+    files = """
+        controller_organizations: [{name: ID}]
+        controller_applications: [{name: ID, organization: ID, authorization_grant_type: password, redirect_uris: ["https://example.com"]}]
+    """
+    awx.apply(files)
+    (note,) = awx.attempt(files.replace("password", "authorization-code"))["notes"]
+    assert note.endswith(f'application "{awx.id}": AWX accepts authorization_grant_type, but stores another value.')
+
+
+def test_settings_that_need_each_other_or_bar_local_logins(awx):
+    files = """
+        controller_settings:
+          - {name: DISABLE_LOCAL_AUTH, value: true}
+          - {name: AUTH_LDAP_SERVER_URI, value: "ldap://127.0.0.1:1389"}
+          - {name: AUTH_LDAP_USER_SEARCH, value: ["ou=people,dc=example,dc=com", SCOPE_SUBTREE, "(uid=%(user)s)"]}
+          - {name: AUTH_LDAP_GROUP_TYPE, value: GroupOfNamesType}
+          - {name: AUTH_LDAP_GROUP_TYPE_PARAMS, value: {name_attr: cn}}
+          - {name: AUTH_LDAP_ORGANIZATION_MAP, value: {ID: {users: true, admins: "cn=admins,dc=example,dc=com"}}}
+          - {name: AUTH_LDAP_USER_FLAGS_BY_GROUP, value: {is_superuser: "cn=admins,dc=example,dc=com"}}
+        controller_organizations: [{name: ID}]
+    """
+    awx.apply(files)
+    assert awx.request("get", "settings/all/")["DISABLE_LOCAL_AUTH"] is True
+    awx.apply("controller_hosts: []", prune=True)
+    assert awx.request("get", "settings/all/")["DISABLE_LOCAL_AUTH"] is False
+
+
 def test_one_bad_host_does_not_hold_up_its_batch(awx):
     hosts = [f"{{name: h{number}, inventory: ID}}" for number in range(150)]
     hosts[120] = "{name: 'bad:port', inventory: ID}"

@@ -157,7 +157,7 @@ def test_names_are_found_by_their_organization():
 
 
 class Tables:
-    """Stands for the Store. It keeps what it is sent, trims descriptions, and refuses the description "bad"."""
+    """For the Store. It keeps what it is sent, but an image in lower case, and refuses the description "bad"."""
 
     def __init__(self):
         self.api, self.tables, self.lists, self.ours, self.calls = self, {}, {}, set(), []
@@ -260,6 +260,9 @@ def test_a_second_run_writes_nothing_even_where_awx_tidies_a_value(awx):
     assert awx.related("organization", "galaxy_credentials") == {2: [3]}
     assert awx.apply(*objects).summary() == "Content applied: 0 created, 0 changed, 0 deleted, 3 unchanged."
     assert awx.calls == []
+    assert awx.apply(*objects).notes == [
+        'c.yaml:1: execution environment "e": AWX accepts image, but stores another value.'
+    ]
     awx.apply(*objects, secret="another")
     assert awx.calls == ["credentials/3/"]
 

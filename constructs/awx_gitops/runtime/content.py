@@ -167,7 +167,7 @@ def main() -> None:
     except Outdated:
         _end(["Content not applied: the stack has changed since this run was scheduled."], 0)
     problems = outcome.problems()
-    _end([outcome.summary(), *problems, *outcome.kept], content_parts.FAILED if problems else 0)
+    _end([outcome.summary(), *problems, *outcome.kept, *outcome.notes], content_parts.FAILED if problems else 0)
 
 
 if __name__ == "__main__":

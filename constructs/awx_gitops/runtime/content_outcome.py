@@ -75,6 +75,8 @@ class Outcome:
     pending: list[tuple[str, Pending]] = field(default_factory=list)
     # What has left Git, and was not pruned.
     kept: list[str] = field(default_factory=list)
+    # What AWX accepted, and yet does not have as the file gives it.
+    notes: list[str] = field(default_factory=list)
 
     def problems(self) -> list[str]:
         return [*self.failures, *self.held, *(f"{what}: {reason}" for what, reason in self.pending)]

@@ -166,6 +166,8 @@ class Pass:
         with self._store.transaction():
             row, keys = self._writer.write(wanted)
             if wanted.row and not keys:
+                if left := ", ".join(self._writer.not_taken(wanted, row)):
+                    self.outcome.notes.append(f"{located(wanted.obj)}: AWX accepts {left}, but stores another value.")
                 raise _NoChange
         if "labels" in keys:
             self._index.forget("label")  # AWX creates and deletes them as they are attached and detached.

@@ -92,7 +92,7 @@ def _add_from_other_tables(kind: str, found: dict[Id, Row]) -> None:
             own = next((a for a in known.values() if a["instance"] == row.id and a["canonical"]), {})
             row.values["listener_port"] = own.get("port")
             row.values["peers_from_control_nodes"] = own.get("peers_from_control_nodes", False)
-            row.values["peers"] = sorted(known[peer]["address"] for peer in peers.get(row.id, ()))
+            row.values["peers"] = sorted(known[peer]["address"] for peer in peers.get(row.id, ()) if known)
             row.values["capacity_adjustment"] = float(row.values.get("capacity_adjustment", 1))
 
 

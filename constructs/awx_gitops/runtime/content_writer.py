@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .content_clone import STARTS_OFF
 from .content_compare import change, creation, list_change, same, wanted_fields, with_secrets
+from .content_kinds_model import MAPPING
 from .content_order import is_late
 from .content_rows import ALL_KINDS, Id, Row
 
@@ -80,6 +81,11 @@ class Writer:
         return not row or bool(
             self._patch(wanted, row)[0] or self._survey_differs(wanted, row) or self._list_changes(wanted, row)
         )
+
+    def not_taken(self, wanted: Wanted, row: Row) -> list[str]:
+        """After a write, the plain keys that still differ. Mappings are left out, since AWX fills those in."""
+        keys = ALL_KINDS[row.kind].key
+        return [name for name in self._patch(wanted, row)[0] if name not in keys or keys[name].type != MAPPING]
 
     def _read(self, kind: str, row_id: Id) -> Row:
         return self._store.rows(kind, [row_id])[0]
