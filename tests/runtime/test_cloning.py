@@ -7,6 +7,7 @@ import pytest
 from awx_gitops.runtime import clone, cloning, original_backups, switching_off
 from awx_gitops.runtime.archive import Entry
 from awx_gitops.runtime.processes import Failure
+from awx_gitops.runtime.waiting import Refusal
 
 ABOUT = {"time": "2025-03-31", "stack": "awx/awx", "install": "i", "lineage": "l", "reason": "schedule", "site": "prod"}
 OF_A_CLONE = ABOUT | {"site": "staging", "clone_of": "prod"}
@@ -29,6 +30,12 @@ OF_A_CLONE = ABOUT | {"site": "staging", "clone_of": "prod"}
 )
 def test_a_clone_stays_one_until_told_otherwise(about, wanted, is_clone, original):
     assert cloning.original_of({"about": about}, wanted, is_clone, "staging") == original
+
+
+def test_a_clone_never_replaces_the_database_of_its_original():
+    with pytest.raises(Refusal, match="this very database"):
+        cloning.original_of({"about": ABOUT}, True, False, "prod")
+    assert cloning.original_of({"about": OF_A_CLONE}, True, True, "staging") == "prod"
 
 
 def test_another_name_or_namespace_gets_a_warning():

@@ -26,6 +26,11 @@ def original_of(manifest: Manifest, wanted: bool | None, is_clone: bool, site: s
     """The site that the restored AWX is a clone of, if it is one. The last two are about the database to be filled."""
     about = manifest["about"]
     source = Entry.of("", about).source if about else _UNKNOWN
+    if wanted and not is_clone and source == site:
+        raise Refusal(
+            "the backup was taken of this very database, so the clone would replace its original. Give the clone an "
+            "empty database of its own."
+        )
     if wanted is None:
         # A backup from before this database became a clone takes that back.
         wanted = clone.ABOUT in about or (is_clone and source != site)
