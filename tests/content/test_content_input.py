@@ -231,6 +231,57 @@ def test_what_only_looks_like_a_secret(tmp_path):
     assert "db_password: lands in a ConfigMap" in warning
 
 
+MACHINE = "controller_credentials: [{name: c, credential_type: Machine, inputs: "
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (MACHINE + "{pasword: hunter2}}]", "did you mean password?"),
+        (MACHINE + "{sudo_pass: hunter2}}]", "would land in a ConfigMap"),
+        (OWN_TYPE + "controller_credentials: [{name: c, credential_type: own, inputs: {pim: 1}}]", "did you mean pin?"),
+        (HOOK + "{pasword: hunter2}}]", "did you mean password?"),
+        ("controller_settings: {RADIUS_SECRT: hunter2}", "did you mean RADIUS_SECRET?"),
+        ("controller_settings: {NEWER_PASSWORD: hunter2}", "would land in a ConfigMap"),
+    ],
+)
+def test_a_misspelt_key_lets_no_secret_through(tmp_path, text, message):
+    assert message in read(tmp_path, text).error
+
+
+@pytest.mark.parametrize("gap", ["", "\xa0"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "controller_user_accounts: [{user: u, password:@hunter2}]",
+        "controller_user_accounts:\n- password:@hunter2",
+        MACHINE + "{password:@hunter2}}]",
+    ],
+)
+def test_a_missing_space_after_a_colon_is_named(tmp_path, text, gap):
+    error = read(tmp_path, text.replace("@", gap)).error
+    assert "type a plain space after the colon" in error
+    assert "hunter2" not in error
+
+
+def test_another_version_of_awx_may_have_other_settings(tmp_path):
+    result = read(tmp_path, "controller_settings: {SOMETHING_NEW: 1, SESSION_COOKIE_AGE: 2}")
+    assert len(result.all("setting")) == 2
+    (warning,) = result.warnings
+    assert "has no SOMETHING_NEW in AWX 24.6.1" in warning
+
+
+def test_a_secret_key_ref_is_data_only_in_variables(tmp_path):
+    text = f"controller_schedules: {{name: s, unified_job_template: t, extra_data: !unsafe {{a: {SECRET}}}}}"
+    assert "plain data only in variables" in read(tmp_path, text).error
+
+
+@pytest.mark.parametrize(("options", "message"), [("prune: true", "is deleted"), ("schedule: '@daily'", "no effect")])
+def test_options_without_content_are_pointed_out(tmp_path, options, message):
+    (warning,) = read(tmp_path, "", f"{{gitops: {{content: {{{options}}}}}}}").warnings
+    assert message in warning
+
+
 def test_awxs_mark_for_a_hidden_value_is_refused(tmp_path):
     assert "AWX's mark" in read(tmp_path, "controller_user_accounts: [{user: u, password: $encrypted$}]").error
 
@@ -305,6 +356,7 @@ def test_roles_become_single_grants(tmp_path):
     ("items", "message"),
     [
         ("{team: t, project: p, role: execute}", "project p has no such role; use admin, use, update, read"),
+        ("{user: u, team: t, role: member}", "write target_team"),
         ("{team: t, role: read}", "lacks what the role is on"),
         ("{team: t, project: p, role: use}, {team: t, project: p, role: use, state: absent}", "both granted and taken"),
     ],

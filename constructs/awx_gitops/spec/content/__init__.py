@@ -7,16 +7,12 @@ from pathlib import Path
 from ...problems import Document
 from ...runtime.content_kinds import KINDS
 from ..stack import Stack
+from .index import Index
+from .inner_keys import check_inner_keys
 from .lists import entries_of
 from .place import Entry, Place
 from .relations import check_relations, without_repeats
 from .secrets import check_secrets
-
-
-def _check_settings(stack: Stack, names: dict[str, Place]) -> None:
-    in_files = {*stack.spec.gitops.settings, *(entry.setting for entry in stack.spec.extra_settings)}
-    for name in sorted(in_files & names.keys()):
-        names[name].error(f"the AWX resource sets {name} too, which makes it read-only in AWX; keep one of the two")
 
 
 def with_content(stack: Stack, documents: list[Document], folder: Path | None) -> Stack:
@@ -29,7 +25,7 @@ def with_content(stack: Stack, documents: list[Document], folder: Path | None) -
     order = list(KINDS)
     entries.sort(key=lambda entry: order.index(entry.object["kind"]))
     entries = without_repeats(entries)
-    check_relations(stack, entries)
-    check_secrets(stack, entries)
-    _check_settings(stack, {e.object["name"]: e.place for e in entries if e.object["kind"] == "setting"})
+    index = Index(entries)
+    for check in (check_relations, check_inner_keys, check_secrets):
+        check(stack, entries, index)
     return replace(stack, content=[entry.object for entry in entries])

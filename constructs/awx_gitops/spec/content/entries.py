@@ -99,7 +99,7 @@ def _credential_inputs(value: Any, place: Place) -> Json | None:
         value = {
             key: text_of(item) if isinstance(item, int | float) and truth_of(item) is None else item
             for key, item in value.items()
-            if item is not None
+            if item is not None or ":" in key
         }
     return values.mapping(value, place)
 

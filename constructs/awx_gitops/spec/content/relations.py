@@ -141,8 +141,8 @@ def _ambiguous(mention: Mention, found: list[Entry]) -> None:
     )
 
 
-def check_relations(stack: Stack, entries: list[Entry]) -> None:
-    index, known = Index(entries), _comes_with_awx(stack)
+def check_relations(stack: Stack, entries: list[Entry], index: Index) -> None:
+    known = _comes_with_awx(stack)
     graph: Graph = defaultdict(dict)
     missing: dict[str, dict[str, Mention]] = defaultdict(dict)
     for entry in entries:

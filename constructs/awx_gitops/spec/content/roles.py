@@ -67,7 +67,9 @@ def grants(item: Any, place: Place) -> Iterator[Entry]:
     ):
         # An empty list is how a file says that nobody has the role yet.
         if all(item.get(key) in (None, "") for key in keys):
-            place.error(f"lacks {missing}; add one of {', '.join(keys)}")
+            joins = keys is TARGETS and "user" in item and "team" in item
+            remedy = "for a role in the team, write target_team" if joins else f"add one of {', '.join(keys)}"
+            place.error(f"lacks {missing}; {remedy}")
     state = read_state(item.get("state") or "", place.at("state"))
     lookup = item.get("lookup_organization")
     organization = reference("organization", lookup, place.at("lookup_organization")) if lookup else None

@@ -10,9 +10,11 @@ from ...runtime.content_kinds import KINDS
 from ...runtime.content_kinds_jobs import NODE
 from ...runtime.content_kinds_model import VARIABLES
 from ...runtime.content_kinds_secrets import BUILT_IN_CREDENTIAL_TYPES, NOTIFICATION_SECRETS, SECRET_SETTINGS
+from ...runtime.options.content import Reference
 from ..reading.yaml_reader import read_variables
 from ..stack import Stack
 from .index import Index
+from .known_keys import INPUTS, SETTINGS
 from .place import Entry, Place
 from .values import SECRET_FORM, is_secret_reference
 
@@ -35,14 +37,23 @@ def _values(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
             yield from _values(inner, (*path, step))
 
 
-def _secret_inputs(credential: Entry, index: Index) -> tuple[str, ...] | None:
-    """None for a type that only AWX knows."""
-    kind = credential.object.get("links", {}).get("credential_type")
-    for own in index.find(kind) if kind else ():
+def own_inputs(credential_type: Reference, index: Index) -> dict[str, bool] | None:
+    """If the files define the type: its inputs, and whether each is secret."""
+    for own in index.find(credential_type):
         fields = own.object.get("fields", {}).get("inputs", {}).get("fields")
         if isinstance(fields, list):
-            return tuple(str(field.get("id")) for field in fields if isinstance(field, dict) and field.get("secret"))
-    return BUILT_IN_CREDENTIAL_TYPES.get(kind["name"]) if kind else None
+            return {str(field.get("id")): bool(field.get("secret")) for field in fields if isinstance(field, dict)}
+    return None
+
+
+def _is_secret_input(credential: Entry, name: str, index: Index) -> bool:
+    """An input that only AWX knows is judged by its name."""
+    kind = credential.object.get("links", {}).get("credential_type")
+    if kind and (own := own_inputs(kind, index)) is not None:
+        return own.get(name, False)
+    if kind and name in INPUTS.get(kind["name"], ()):
+        return name in BUILT_IN_CREDENTIAL_TYPES[kind["name"]]
+    return bool(_SOUNDS_SECRET.fullmatch(name))
 
 
 def _asks_for_password(entry: Entry, variable: str, index: Index) -> bool:
@@ -56,9 +67,7 @@ def _is_secret(entry: Entry, path: FieldPath, value: Any, index: Index) -> bool:
     found, last = entry.object, str(path[-1])
     match found["kind"], path[0]:
         case "credential", "inputs":
-            inputs = _secret_inputs(entry, index)
-            is_secret = bool(_SOUNDS_SECRET.fullmatch(last)) if inputs is None else last in inputs
-            return is_secret and not (value == "ASK" and last in _MAY_ASK)
+            return _is_secret_input(entry, last, index) and not (value == "ASK" and last in _MAY_ASK)
         case "credential_type", "inputs":
             # The default of a secret field.
             is_default = path[1:2] == ("fields",) and path[3:] == ("default",)
@@ -66,7 +75,8 @@ def _is_secret(entry: Entry, path: FieldPath, value: Any, index: Index) -> bool:
         case _, "notification_configuration":
             return bool(_HEADER.fullmatch(last)) if path[1] == "headers" else last in NOTIFICATION_SECRETS
         case "setting", _:
-            return found["name"] in SECRET_SETTINGS
+            name = found["name"]
+            return name in SECRET_SETTINGS if name in SETTINGS else bool(_SOUNDS_SECRET.fullmatch(name))
         case _, "survey_spec":
             return last == "default" and found["survey"]["spec"][path[2]].get("type") == "password"
         case _, "extra_data" if _asks_for_password(entry, str(path[1]), index):
@@ -104,8 +114,7 @@ def _written(entry: Entry) -> Iterator[tuple[FieldPath, Any]]:
     yield from _values(found.get("survey", {}), ("survey_spec",))
 
 
-def check_secrets(stack: Stack, entries: list[Entry]) -> None:
-    index = Index(entries)
+def check_secrets(stack: Stack, entries: list[Entry], index: Index) -> None:
     for entry in (part for whole in entries for part in (whole, *whole.nodes)):
         for path, value in _written(entry):
             if value in (None, "") or isinstance(value, bool):

@@ -25,6 +25,9 @@ _ESCAPED = re.compile(
     r"""\{%-?\s*raw\s*-?%\}(.*?)\{%-?\s*endraw\s*-?%\}|\{\{\s*['"](\{[{%]|[%}]\})['"]\s*\}\}""", re.DOTALL
 )
 _SPACED = re.compile(r"\{  (?=[{%])")
+# A key and its value, with no space or a no-break one after the colon.
+_RUN_TOGETHER = re.compile(r"\w+:(?!//)[^ \n]")
+_NEEDS_SPACE = "type a plain space after the colon"
 _SECRET_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
 _SECRET_KEY = re.compile(r"(?!\.\.?$)[-._a-zA-Z0-9]{1,253}")
 
@@ -51,7 +54,9 @@ def _literal(value: str, place: Place) -> str | None:
 
 def wrong(value: Any, place: Place, expected: str) -> None:
     """Jinja often stands for a list or a number, and is then the cause to name."""
-    if not isinstance(value, str) or _literal(value, place) is not None:
+    if isinstance(value, str) and _RUN_TOGETHER.match(value):
+        place.error(f"must be {expected}; {_NEEDS_SPACE}")
+    elif not isinstance(value, str) or _literal(value, place) is not None:
         place.error(f"must be {expected}")
 
 
@@ -119,12 +124,23 @@ def texts(value: Any, place: Place) -> list[str]:
     return [found for item, at in items(value, place) if (found := text(item, at)) is not None]
 
 
+def _swallowed_value(key: str, place: Place) -> bool:
+    """Reports such a key without its value. `place` is the key's own."""
+    if found := not isinstance(key, Unsafe) and bool(_RUN_TOGETHER.match(key)):
+        place._replace(path=(*place.path[:-1], key.partition(":")[0])).error(f"has no value; {_NEEDS_SPACE}")
+    return found
+
+
 def unknown_key(key: str, known: Iterable[str], place: Place) -> None:
-    place.error(f"unknown key; {nearest(key.lower(), known, 'remove it (docs/content-keys.md lists them all)')}")
+    if not _swallowed_value(key, place):
+        place.error(f"unknown key; {nearest(key.lower(), known, 'remove it (docs/content-keys.md lists them all)')}")
 
 
 def secret_reference(value: Json, place: Place) -> Json | None:
     inner, place = value["secretKeyRef"], place.at("secretKeyRef")
+    if isinstance(next(iter(value)), Unsafe):
+        place.error("can be plain data only in variables; remove !unsafe if it stands for a Secret's value")
+        return None
     if not isinstance(inner, dict):
         place.error(f"must have a name and a key, as in {SECRET_FORM}")
         return None
@@ -159,6 +175,7 @@ def anything(value: Any, place: Place, *, secrets: bool = True) -> Any:
         return {
             text(key, place.at(key)) or "": anything(item, place.at(key), secrets=secrets)
             for key, item in value.items()
+            if item is not None or not _swallowed_value(key, place.at(key))
         }
     found = _to_ansible(value.text) if isinstance(value, Typed) else value
     if not isinstance(found, str | int | float | None) or (isinstance(found, float) and not math.isfinite(found)):

@@ -8,8 +8,8 @@ from pathlib import Path
 from ...problems import Problem, SpecError, about_file
 from .documents import flatten
 from .folders import KUSTOMIZATIONS, SUFFIXES, Folder, all_files, is_defaults, is_hidden, listed, passed_over
-from .kinds import defines_stack
-from .yaml_reader import STDIN, read_file
+from .kinds import OTHER_PRODUCTS, defines_stack
+from .yaml_reader import STDIN, decoded, read_bytes, read_file
 
 STACKS_FOLDER = "stacks"
 _RESERVED = ("argocd", "flux")
@@ -45,6 +45,10 @@ def fleet_root(path: Path) -> Path | None:
 
 def _defines_stack(file: Path) -> bool:
     try:
+        # Large files of content are spared being parsed for this.
+        text = decoded(read_bytes(file), file)
+        if "kind" not in text or not any(kind in text for kind in ("AWX", *OTHER_PRODUCTS)):
+            return False
         return any(map(defines_stack, flatten(read_file(file, []))))
     except SpecError:
         return False  # Reading the folder as a stack will say what is wrong.

@@ -94,5 +94,9 @@ def resolve_stack(
         from ..content import with_content  # Most stacks have no use for it.
 
         stack = with_content(stack, content, folder)
+    if not stack.content and spec.gitops.content.prune:
+        stack.warn("gitops.content.prune", "the stack has no content, so all that was created from content is deleted")
+    elif not stack.content and spec.gitops.content.schedule:
+        stack.warn("gitops.content.schedule", "has no effect, since the stack has no content")
     check_rules(stack)
     return stack
