@@ -23,6 +23,8 @@ LISTS: dict[str, Callable[[int], object]] = {
     "web_extra_env": lambda n: {"name": f"VARIABLE_{n}", "value": "text"},
     "ingress_hosts": lambda n: {"hostname": f"host-{n}.example.com"},
 }
+HOSTS = (1000, 10_000)
+HOST = "- {{name: host-{number}, inventory: Servers, variables: {{ansible_host: {number}.example.com, rack: a}}}}\n"
 FLOOR = """
 import cdk8s
 app = cdk8s.App(outdir="floor")
@@ -84,6 +86,16 @@ def print_growth(tool: str, scratch: Path) -> None:
         print(f"| `{field}` | {' | '.join(f'{seconds:.2f}' for seconds in times)} |")
 
 
+def print_content(tool: str, scratch: Path) -> None:
+    print("\n| Hosts in the content | Seconds | MB |\n|---|---|---|")
+    for size in HOSTS:
+        hosts = "".join(HOST.format(number=number) for number in range(size))
+        (scratch / "hosts.yaml").write_text(f"{STACK.format(number=0)}---\ncontroller_hosts:\n{hosts}")
+        command = [tool, "synth", "--stdout", "hosts.yaml"]
+        seconds = statistics.median(run(command, scratch)[0] for _ in range(3))
+        print(f"| {size:,} | {seconds:.2f} | {run(command, scratch, sample=True)[1]:.0f} |")
+
+
 def main() -> None:
     tool = str(Path(sys.executable).with_name("awx-gitops"))
     with tempfile.TemporaryDirectory() as scratch:
@@ -112,6 +124,7 @@ def main() -> None:
         print(f"Each stack from {fewer} to {more}: {each * 1000:.0f} ms")
     with tempfile.TemporaryDirectory() as scratch:
         print_growth(tool, Path(scratch))
+        print_content(tool, Path(scratch))
 
 
 if __name__ == "__main__":

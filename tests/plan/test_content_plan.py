@@ -6,7 +6,10 @@ import pytest
 import yaml
 from planning import gitops, plan
 
+from awx_gitops.components.content import MOST_PARTS
 from awx_gitops.plan import formats
+from awx_gitops.runtime.content_parts import PART_BYTES
+from awx_gitops.spec.reading.yaml_reader import read_yaml
 from support import secret
 
 PRUNE = gitops(content={"prune": True})
@@ -109,6 +112,12 @@ def test_a_changed_secret_is_a_changed_field_and_is_not_shown():
     result = plan([{}, users, secret("s", k="hunter1")], [{}, users, secret("s", k="hunter2")])
     assert lines(result) == ["changed user u (password)"]
     assert "hunter" not in formats.as_json(formats.Plan("test", [result], []))
+
+
+def test_the_largest_output_can_be_read():
+    size = MOST_PARTS * PART_BYTES
+    (document,) = read_yaml(f"data: {'x' * size}")
+    assert len(document.data["data"]) == size
 
 
 def test_only_json_lists_thousands():
