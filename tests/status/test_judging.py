@@ -265,3 +265,14 @@ def test_files_that_differ_count_even_if_argo_cd_is_synced():
 def test_what_kubectl_did_not_prune_is_pointed_out():
     living = Living(BACKUPS).with_files()
     assert ["CronJob awx-backup"] in [each.about for each in living.report.findings if each.level == "warning"]
+
+
+def test_of_a_chain_of_waits_only_the_cause_is_shown():
+    living = Living()
+    living.hold("web", "init-database", "Waiting: the setup Job has not finished with this database; its log says why.")
+    living.hold(
+        "setup", "await-secrets", "Waiting: the Secret k does not exist. The log of the Job that creates it says why."
+    )
+    assert only(living, "waiting").startswith("setup: the Secret k")
+    living.hold("secrets", "create-secrets", "Refusing to go on: the key is lost. Bring it back.")
+    assert only(living, "failing") == "secrets: the key is lost. Bring it back."

@@ -74,7 +74,7 @@ def _jobs(report: Report) -> str:
 
 def _fullness(claim: Claim, now: str) -> str:
     if claim.percent_full is None:
-        return "not mounted" if claim.in_use else "not in use"
+        return "not measured" if claim.in_use else "not in use"
     if claim.measured:
         return f"{claim.percent_full}% at the backup {_age(claim.measured, now)} ago"
     total = (claim.used_bytes or 0) + (claim.free_bytes or 0)

@@ -21,7 +21,7 @@ _FLUX_IS_BUSY = ("HealthCheckFailed", "DependencyNotReady", "Progressing", "Prog
 
 
 def _some(items: list[str]) -> str:
-    return ", ".join(items[:_SHOWN]) + (f" and {len(items) - _SHOWN} more" if len(items) > _SHOWN else "")
+    return "; ".join(items[:_SHOWN]) + (f"; and {len(items) - _SHOWN} more" if len(items) > _SHOWN else "")
 
 
 def _failed_sync(about: str, message: str) -> Finding:
@@ -110,7 +110,7 @@ def _compare(snapshot: Snapshot, objects: list[Json], git: Git) -> Iterator[Find
         elif not (live := _live(snapshot, wanted)):
             git.differences.append(f"{describe(wanted)} is missing")
         elif fields := differing_fields(wanted, live):
-            git.differences.append(f"{describe(wanted)} differs in {fields[0]}" + (" and more" if fields[1:] else ""))
+            git.differences.append(f"{describe(wanted)} differs in {fields[0]}" + (" and elsewhere" if fields[1:] else ""))
             if live["kind"] == "Secret" and live.get("immutable") and any(f.startswith("data.") for f in fields):
                 reason = f"the stack's files would change the {describe(live)}, but that field is immutable."
                 yield Finding("failing", ["Git"], reason, _KEY_REMEDY, final=True)
@@ -119,7 +119,7 @@ def _compare(snapshot: Snapshot, objects: list[Json], git: Git) -> Iterator[Find
     verdict = f"{count} of {len(objects)} objects differ from" if count else f"{len(objects) - unread} objects match"
     git.summary.append(f"{verdict} the stack's files" + (f", and {unread} could not be compared" if unread else ""))
     if count:
-        remedy = "Synthesize, commit and sync, or run `kubectl apply -k`. If your checkout is behind, pull."
+        remedy = "Synthesize, commit and sync, or run `kubectl apply -k`. Or update your checkout and awx-gitops."
         yield Finding("waiting", ["Git"], f"the cluster is not what the files give: {_some(git.differences)}.", remedy)
     named = set(map(describe, objects))
     for left in (each for each in (*snapshot.servers, *snapshot.all("CronJob")) if describe(each) not in named):

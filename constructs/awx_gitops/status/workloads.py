@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..objects.workloads import containers_of
 from ..problems import Json
-from .messages import AWAITS_SETUP
+from .messages import without_echoes
 from .pods import doing, logs_command, why_not
 from .report import Component, Finding
 from .runs import TRACKED, failure_of
@@ -126,9 +126,6 @@ def _of_missing_parts(snapshot: Snapshot) -> Iterator[Finding]:
 
 def workload_findings(snapshot: Snapshot) -> list[Finding]:
     findings = [each for job in snapshot.all("Job") for each in _of_job(snapshot, job)]
-    is_setup_busy = any(each.about == ["setup"] for each in findings)
-    for server in snapshot.servers:
-        findings += [
-            each for each in _of_server(snapshot, server) if not (is_setup_busy and AWAITS_SETUP in each.reason)
-        ]
-    return [*findings, *_of_launched_pods(snapshot), *(_of_missing_parts(snapshot) if snapshot.wanted is None else ())]
+    findings += [each for server in snapshot.servers for each in _of_server(snapshot, server)]
+    missing = _of_missing_parts(snapshot) if snapshot.wanted is None else ()
+    return [*without_echoes(findings), *_of_launched_pods(snapshot), *missing]
