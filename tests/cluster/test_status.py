@@ -91,6 +91,7 @@ def test_status_follows_an_install_and_names_each_cause(stack, namespace, tmp_pa
     shown = status(stack).stdout
     assert not any(value in shown for value in (key, base64.b64encode(key.encode()).decode(), "another key"))
     stack.documents.clear()
+    stack.write()
 
     # One new web pod meets these in turn. The stack's own Service is its registry, which has no images.
     sql("UPDATE awx_gitops_state SET key = 'away' WHERE key = 'ready-for-schema'")

@@ -25,13 +25,14 @@ class Cluster:
     def targets(self, paths: Sequence[Path]) -> "list[Target]":
         """The stacks at these paths, or else the one that the options name. The cluster is not asked yet."""
         from ..objects.names import is_label_value
-        from ..synthesis import build_stacks
         from ..tools.kubectl import Kubectl
         from ..tools.target import Target
 
         if paths and (self.namespace is not None or self.name is not None):
             raise click.UsageError("a stack's files give its namespace and name; leave out --namespace and --name")
         if paths:
+            from ..synthesis import build_stacks  # It takes a third of a second to import.
+
             # Warnings are for `synth` and `plan` to give. Here they would bury the result.
             stacks = build_stacks(paths, lambda _warning: None)
             return [Target(b.stack.name, Kubectl(self.context, b.stack.namespace, self.kubeconfig), b) for b in stacks]

@@ -67,7 +67,7 @@ def _run(report: Report, run: Run | None, purpose: str, never: str) -> str:
 def _jobs(report: Report) -> str:
     pods = ", ".join(report.draining_pods)
     if not report.jobs:
-        return "not known, since no task pod could be asked" + (pods and f"; draining: {pods}")
+        return "not known, since no task pod could ask the database" + (pods and f"; draining: {pods}")
     draining = f"{report.jobs.draining} draining" + (pods and f" on {pods}")
     return f"{report.jobs.running} running, {report.jobs.pending} pending, {draining}"
 
@@ -138,7 +138,11 @@ def _row(report: Report, style: Style) -> tuple[str, ...]:
 def as_table(reports: list[Report], style: Style, width: int) -> str:
     """Below the table stands the worst finding of each stack."""
     header = ("STACK", "NAME", "STATE", "READY", "AWX", "GIT", "JOBS", "BACKUP", "VERIFIED", "FULLEST")
-    worst = [finding_text(each.findings[0], style, width, f"{each.stack}: ") for each in reports if each.findings]
+    worst = [
+        finding_text(each.findings[0], style, width, f"{each.stack or each.name}: ")
+        for each in reports
+        if each.findings
+    ]
     return "\n\n".join(filter(None, [_table([header, *(_row(report, style) for report in reports)]), "\n".join(worst)]))
 
 

@@ -110,7 +110,9 @@ def _compare(snapshot: Snapshot, objects: list[Json], git: Git) -> Iterator[Find
         elif not (live := _live(snapshot, wanted)):
             git.differences.append(f"{describe(wanted)} is missing")
         elif fields := differing_fields(wanted, live):
-            git.differences.append(f"{describe(wanted)} differs in {fields[0]}" + (" and elsewhere" if fields[1:] else ""))
+            git.differences.append(
+                f"{describe(wanted)} differs in {fields[0]}" + (" and elsewhere" if fields[1:] else "")
+            )
             if live["kind"] == "Secret" and live.get("immutable") and any(f.startswith("data.") for f in fields):
                 reason = f"the stack's files would change the {describe(live)}, but that field is immutable."
                 yield Finding("failing", ["Git"], reason, _KEY_REMEDY, final=True)
