@@ -380,6 +380,12 @@ def test_forms_of_settings(tmp_path, written):
     assert (found["name"], found["fields"]) == ("A", {"value": ["b"]})
 
 
+def test_only_an_absent_setting_needs_no_value(tmp_path):
+    found = read(tmp_path, "controller_settings: {name: MAX_FORKS, state: absent}").one("setting")
+    assert (found["state"], found.get("fields")) == ("absent", None)
+    assert "value: is required" in read(tmp_path, "controller_settings: {name: MAX_FORKS}").error
+
+
 def test_a_setting_of_the_resource_cannot_be_content_too(tmp_path):
     result = read(tmp_path, "controller_settings: {MAX_FORKS: 1}", "{gitops: {settings: {MAX_FORKS: 2}}}")
     assert "read-only" in result.error

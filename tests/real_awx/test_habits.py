@@ -45,6 +45,12 @@ def test_habits_arrive_as_they_were_meant(awx):
     assert awx.one("credential_types/?name=ID")["injectors"] == {"env": {"PIN": "{{ pin }}"}}
 
 
+def test_an_absent_setting_goes_back_to_its_default(awx):
+    awx.apply("controller_settings: {MAX_FORKS: 7}")
+    awx.apply("controller_settings: {name: MAX_FORKS, state: absent}")
+    assert awx.request("get", "settings/all/")["MAX_FORKS"] == 200
+
+
 def test_the_keys_that_synthesis_knows_are_awxs(awx):
     fields = {
         each["name"]: each["inputs"]["fields"] for each in awx.all("credential_types/?managed=true&page_size=200")

@@ -10,10 +10,11 @@ from ...objects.scalars import Unsafe
 from ...problems import SpecError
 from ..reading.yaml_reader import read_yaml
 from . import values
+from .entries import read_state
 from .place import Entry, Place, new_entry
 
 _NAME = re.compile(r"[A-Z][A-Z0-9_]*")
-_KEYS = ("name", "value", "settings")
+_KEYS = ("name", "value", "settings", "state")
 
 
 def _structured(value: Any) -> Any:
@@ -30,13 +31,15 @@ def _structured(value: Any) -> Any:
     return value
 
 
-def _setting(name: str, value: Any, place: Place, value_place: Place) -> Iterator[Entry]:
+def _setting(name: str, value: Any, state: Any, place: Place, value_place: Place) -> Iterator[Entry]:
     if not _NAME.fullmatch(name):
         place.error("is not the name of a setting; those are in capitals, such as SESSION_COOKIE_AGE")
         return
     entry = new_entry("setting", str(name), place)
-    entry.object["fields"] = {"value": values.anything(value, value_place)}
-    entry.places["value"] = value_place
+    entry.object["state"] = state
+    if state != "absent":
+        entry.object["fields"] = {"value": values.anything(value, value_place)}
+        entry.places["value"] = value_place
     yield entry
 
 
@@ -45,17 +48,18 @@ def settings(item: Any, place: Place) -> Iterator[Entry]:
     if not isinstance(item, dict):
         values.wrong(item, place, "a map with a name and a value, or with settings")
         return
+    state = read_state(item.get("state") or "", place.at("state"))
     for key, value in item.items():
         if key.isupper():
-            yield from _setting(key, value, place.at(key), place.at(key))
+            yield from _setting(key, value, state, place.at(key), place.at(key))
         elif key == "settings" and isinstance(value, dict | None):
             for name, inner in (value or {}).items():
-                yield from _setting(name, inner, place.at(key, name), place.at(key, name))
+                yield from _setting(name, inner, state, place.at(key, name), place.at(key, name))
         elif key == "settings":
             values.wrong(value, place.at(key), "a map of settings")
-        elif key not in _KEYS and (key, value) != ("state", "present"):
+        elif key not in _KEYS:
             values.unknown_key(key, _KEYS, place.at(key))
-    if ("name" in item) != ("value" in item):
+    if ("name" in item) != ("value" in item) and (state != "absent" or "value" in item):
         place.at("value" if "name" in item else "name").error("is required; add it")
     elif "name" in item and (given := values.name(item["name"], place.at("name"))):
-        yield from _setting(given, _structured(item["value"]), place, place.at("value"))
+        yield from _setting(given, _structured(item.get("value")), state, place, place.at("value"))
