@@ -68,11 +68,10 @@ def _is_set_by_hand(row: Row) -> bool:
         return False
     field = settings_registry.get_setting_field(row.name)
     try:
-        default = field.get_default()
-    except SkipField:
-        return True
-    shown = None if default is None else field.to_representation(default)
-    return not field.read_only and row.values["value"] not in (default, shown)
+        is_default = row.values["value"] == field.get_default()
+    except SkipField:  # It has none.
+        is_default = False
+    return not (field.read_only or is_default)
 
 
 def _rows_with_lists(kind: str) -> list[Row]:

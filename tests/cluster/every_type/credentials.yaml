@@ -37,7 +37,7 @@ controller_credentials:
   - name: Cluster
     organization: Platform
     credential_type: OpenShift or Kubernetes API Bearer Token
-    inputs: {host: "https://cluster.example.com", bearer_token: {secretKeyRef: {name: every-type, key: cluster}}}
+    inputs: {host: "https://kubernetes.default.svc", bearer_token: {secretKeyRef: {name: every-type, key: cluster}}}
   - name: Private galaxy
     organization: Platform
     credential_type: Ansible Galaxy/Automation Hub API Token

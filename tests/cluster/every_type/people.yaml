@@ -5,7 +5,6 @@ controller_organizations:
     default_environment: Platform tools
     galaxy_credentials: [Private galaxy, Mirror galaxy]
     instance_groups: [remote, pods]
-    notification_templates_error: [Chat]
     notification_templates_approvals: [Mail]
   - name: Research
 controller_labels:

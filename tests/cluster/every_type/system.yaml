@@ -2,6 +2,7 @@ controller_settings:
   - {name: SESSION_COOKIE_AGE, value: 7200}
   - {name: CUSTOM_LOGIN_INFO, value: "Für Befugte: ask #platform"}
   - {name: AWX_TASK_ENV, value: {GIT_TRACE: "0"}}
+  - {name: AUTH_LDAP_GROUP_TYPE, value: NestedMemberDNGroupType}
   - {name: LOG_AGGREGATOR_LOGGERS, value: [awx, job_events]}
   - {name: LOG_AGGREGATOR_PASSWORD, value: {secretKeyRef: {name: every-type, key: logging}}}
 controller_instances:

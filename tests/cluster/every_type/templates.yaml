@@ -7,7 +7,6 @@ controller_projects:
     scm_clean: true
     allow_override: true
     timeout: 300
-    notification_templates_started: [Hook]
 controller_templates:
   - name: Patch servers
     description: Installs updates
@@ -34,6 +33,7 @@ controller_templates:
     ask_diff_mode_on_launch: true
     ask_verbosity_on_launch: true
     notification_templates_success: [Mail]
+    notification_templates_started: [Hook]
     notification_templates_error: [Chat, Mail]
     survey_enabled: true
     survey_spec:
