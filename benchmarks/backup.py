@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,7 +31,6 @@ FILL = """
 """
 EMPTY = "DROP SCHEMA public CASCADE; CREATE SCHEMA public AUTHORIZATION awx; CHECKPOINT;"
 ROWS_PER_MEGABYTE = 900
-ROUNDS = 3
 TIMED = ["/bin/bash", "-c", 'TIMEFORMAT="took %R %U %S"; time "$@"', "-"]
 SERVER = "-h awx-postgres-15 -U awx"
 runs = itertools.count(1)
@@ -114,7 +114,7 @@ def fill(stack: Any, size: int) -> None:
     stack.awx.database.sql(FILL % (first, first + size * ROWS_PER_MEGABYTE), "postgres")
 
 
-def time_backups(size: int, to_claim: Any, to_s3: Any) -> dict[str, list[Run]]:
+def time_backups(size: int, rounds: int, to_claim: Any, to_s3: Any) -> dict[str, list[Run]]:
     methods = {
         "`pg_dump -Fc`": (to_claim, f"pg_dump -Fc {SERVER} -f /backups/.bare awx"),
         "`pg_dump -Fc -Z1`": (to_claim, f"pg_dump -Fc -Z1 {SERVER} -f /backups/.bare awx"),
@@ -122,7 +122,7 @@ def time_backups(size: int, to_claim: Any, to_s3: Any) -> dict[str, list[Run]]:
         "Backup to S3": (to_s3, None),
     }
     results: dict[str, list[Run]] = {method: [] for method in methods}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         fill(to_claim, size)
         for method, (stack, command) in methods.items():
             results[method].append(measure(stack.namespace, scheduled_job(stack, command)))
@@ -140,7 +140,7 @@ def restore_job(stack: Any, **spec: object) -> dict[str, Any]:
     return timed_job(job["spec"], job["metadata"]["name"])
 
 
-def time_restores(size: int, to_claim: Any, to_s3: Any) -> dict[str, list[Run]]:
+def time_restores(size: int, rounds: int, to_claim: Any, to_s3: Any) -> dict[str, list[Run]]:
     """Each restores the same data into an empty database."""
     namespace, database = to_claim.namespace, to_claim.awx.database
     fill(to_claim, size)
@@ -149,13 +149,13 @@ def time_restores(size: int, to_claim: Any, to_s3: Any) -> dict[str, list[Run]]:
         for stack in (to_claim, to_s3)
     )
     bare = f"pg_restore {SERVER} -d awx --schema=public --no-owner --exit-on-error /backups/{folder}/tower.db"
-    methods = {
+    methods: dict[str, Callable[[], dict[str, Any]]] = {
         "`pg_restore`": lambda: scheduled_job(to_claim, bare),
         "Restore from a claim": lambda: restore_job(to_claim, backup_dir=folder),
         "Restore from S3": lambda: restore_job(to_s3, gitops={"snapshot": snapshot}),
     }
     results: dict[str, list[Run]] = {method: [] for method in methods}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for method, job in methods.items():
             database.sql(EMPTY, "postgres")
             results[method].append(run := measure(namespace, job()))
@@ -164,7 +164,7 @@ def time_restores(size: int, to_claim: Any, to_s3: Any) -> dict[str, list[Run]]:
     return results
 
 
-def benchmark(sizes: list[int], only: str | None, folder: Path) -> None:
+def benchmark(sizes: list[int], rounds: int, only: str | None, folder: Path) -> None:
     sys.path.insert(0, str(CLUSTER_TESTS))
     harness, helpers = importlib.import_module("harness"), importlib.import_module("harness.backups")
     cluster = harness.Cluster(Path(os.environ["AWX_GITOPS_LAB_STATE"], "admin.conf"), in_lab=True)
@@ -184,7 +184,7 @@ def benchmark(sizes: list[int], only: str | None, folder: Path) -> None:
                     print("\n| Data | Method | Seconds | Against bare | CPU seconds | Against bare | Peak memory |")
                     print("|---" * 7 + "|")
                     for size in sizes:
-                        report(size, time_them(size, to_claim, to_s3))
+                        report(size, time_them(size, rounds, to_claim, to_s3))
     finally:
         cluster.close()
 
@@ -192,6 +192,7 @@ def benchmark(sizes: list[int], only: str | None, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("megabytes", nargs="*", type=int, default=[100, 1000])
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", choices=["backup", "restore"])
     arguments = parser.parse_args()
     if "AWX_GITOPS_LAB_STATE" not in os.environ:
@@ -199,7 +200,7 @@ def main() -> None:
         subprocess.run([lab, "up"], check=True, stdout=sys.stderr)
         os.execv(lab, [lab, "exec", sys.executable, *sys.argv])
     with tempfile.TemporaryDirectory() as folder:
-        benchmark(arguments.megabytes, arguments.only, Path(folder))
+        benchmark(arguments.megabytes, arguments.rounds, arguments.only, Path(folder))
 
 
 if __name__ == "__main__":

@@ -158,6 +158,26 @@ def test_a_dumps_schema_is_the_newest_migration_of_each_app(row, monkeypatch):
     assert preflight.schema_of(iter(())) == {"main": "0195_EE_permissions", "social_django": "0002_add-name"}
 
 
+def test_a_check_that_reads_only_the_contents_still_fails_on_a_cut_dump(monkeypatch):
+    monkeypatch.setattr(preflight, "postgres_tool", lambda _, source, name: local([sys.executable, "-c", ""], source))
+    for _ in range(2):
+        with pytest.raises(Failure, match="cut"):
+            preflight.require_intact("a cut backup", cut_short)
+
+
+@pytest.mark.parametrize(("recorded", "unpacks"), [(10, False), (1000, True)])
+def test_a_dump_is_unpacked_for_its_size_only_if_the_recorded_one_does_not_fit(recorded, unpacks, monkeypatch):
+    def require_room(database, size, *_):
+        if size > 100:
+            raise Refusal("no room")
+
+    asked = []
+    monkeypatch.setattr(preflight, "require_room", require_room)
+    monkeypatch.setattr(preflight, "unpacked_size", lambda *arguments: asked.append(arguments) or 50)
+    preflight.require_room_for_either(None, recorded, "it", cut_short)
+    assert bool(asked) == unpacks
+
+
 def test_a_shortage_reads_the_same_while_the_free_space_drifts():
     (message,) = {str(preflight.shortage("it", 2_345_000_000, "the volume", mb * 10**6, "")) for mb in (790, 811)}
     assert "need 2300 MB" in message and "about 800 MB free" in message

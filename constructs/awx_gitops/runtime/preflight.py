@@ -11,7 +11,7 @@ from . import kube
 from .database import Connection, connect, scalar
 from .dumps import stored_size
 from .given import access
-from .processes import Stream, postgres_tool, progress
+from .processes import Stream, drain, postgres_tool, progress
 from .replacement import Target
 from .schema import applied_migrations, newer_than_image
 from .waiting import Refusal, Waiting, log
@@ -23,6 +23,7 @@ _RESERVE = 32 << 20
 _BYTES_PER_ROW = 250
 _PAGE = 8192
 _estimates: dict[str, int] = {}
+_intact: set[str] = set()
 
 
 def require_schema(applied: Mapping[str, str], what: str) -> None:
@@ -59,6 +60,17 @@ def unpacked_size(what: str, archive: Callable[[], Stream]) -> int:
     return _estimates[what]
 
 
+def require_intact(what: str, archive: Callable[[], Stream]) -> None:
+    """For an archive that was unpacked when it was written, and whose stream fails unless it has the same checksum.
+
+    What is left to prove is that this pg_restore knows its version, and for that its table of contents will do.
+    """
+    if what not in _intact:
+        with progress(f"Checking {what}") as counted:
+            drain(postgres_tool(["pg_restore", "--list"], counted(archive()), name="the check of the dump"))
+        _intact.add(what)
+
+
 def _free_bytes() -> int:
     with connect(kube.database_secret() | {"database": b"postgres"}) as connection:
         try:
@@ -92,13 +104,20 @@ def require_room(database: Target, size: int, what: str, remedy: str = "") -> No
         raise shortage(what, needed, "the database's volume", free, remedy)
 
 
+def require_room_for_either(
+    database: Target, size: int, what: str, archive: Callable[[], Stream] | None, remedy: str = ""
+) -> None:
+    """The estimate from the archive costs a pass over it, so it is made only if `size` does not fit."""
+    try:
+        require_room(database, size, what, remedy)
+    except Refusal:
+        if not archive:
+            raise
+        require_room(database, min(size, unpacked_size(what, archive)), what, remedy)
+
+
 def check_source(database: Target, source: Connection, archive: Callable[[], Stream] | None = None) -> None:
     """For a copy of a live database. With its `archive`, dead rows and those that are left out need no room."""
     what, size = "the old database", stored_size(source)
     require_schema(applied_migrations(source), what)
-    try:
-        require_room(database, size, what)
-    except Refusal:
-        if not archive:
-            raise
-        require_room(database, min(size, unpacked_size(what, archive)), what)
+    require_room_for_either(database, size, what, archive)

@@ -48,11 +48,14 @@ def _check(database: Target, what: str, manifest: Manifest, read: Callable[[str]
     restored_secrets.check_key(manifest, config()["restorable"])
     if "schema" in manifest:
         preflight.require_schema(manifest["schema"], what)
-    size = preflight.unpacked_size(what, lambda: read(DUMP))
+    if size := manifest.get("database_size", 0):
+        preflight.require_intact(what, lambda: read(DUMP))
+    else:
+        size = preflight.unpacked_size(what, lambda: read(DUMP))
     if "schema" not in manifest:
         preflight.require_schema(preflight.schema_of(read(DUMP)), what)
     if config()["check_space"]:
-        preflight.require_room(database, min(size, manifest.get("database_size", size)), what, _NO_SPACE_CHECK)
+        preflight.require_room_for_either(database, size, what, lambda: read(DUMP), _NO_SPACE_CHECK)
         if projects and (needed := manifest["files"][PROJECTS]["size"]) > shutil.disk_usage(PROJECTS_FOLDER).free:
             free = shutil.disk_usage(PROJECTS_FOLDER).free
             raise preflight.shortage(what, needed, "the projects claim", free, _NO_SPACE_CHECK)
