@@ -39,12 +39,15 @@ unpack_promtool() (
   echo "Installing promtool into $PROMTOOL" >&2
   mkdir -p "$PROMTOOL"
   cd "$PROMTOOL"
+  # Package lists of its own, since a new machine has none and only root may renew the system's.
+  mkdir -p apt/partial
+  local apt=(apt-get -qq -o "Dir::State::Lists=$PWD/apt" -o "Dir::Cache=$PWD/apt" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update >&2
   # Releases after Debian 12 have it in a package of its own.
-  apt-get download -qq promtool 2>/dev/null || apt-get download -qq prometheus >&2 ||
-    die "Cannot download promtool. Run apt-get update first."
+  "${apt[@]}" download promtool 2>/dev/null || "${apt[@]}" download prometheus >&2
   dpkg-deb --extract ./*.deb unpacked
   mv unpacked/usr/bin/promtool .
-  rm -r ./*.deb unpacked
+  rm -r ./*.deb unpacked apt
 )
 
 oldest_python() {
