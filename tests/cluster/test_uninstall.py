@@ -102,3 +102,18 @@ def test_a_running_stack_is_purged_in_one_go_and_installs_anew(stack, namespace)
     wait_for(lambda: not live(namespace), "Kubernetes to collect the last dependants", 60)
     assert "there is no stack named awx" in uninstall(stack, status=1).stderr
     assert stack.install().can_log_in() and namespace.secret("awx-secret-key") != key
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("via", ["argocd", "argocd-label"])
+def test_the_advice_to_delete_the_application_leads_to_a_purge(stack, namespace):
+    stack.spec |= {"idle_deployment": True, "gitops": {"backup": True}}
+    stack.add_secret("own", password="a-value")
+    stack.apply()
+    stack.delivery.wait(stack.awx.patience)
+    advice = uninstall(stack, "--purge", "--confirm=awx", by_name=True, status=1).stdout
+    assert "Delete it instead" in advice
+    run("sh", "-c", advice.splitlines()[-1])
+    assert set(retained(namespace)) == {"Secret/own", "PersistentVolumeClaim/awx-backup-claim"}
+    uninstall(stack, "--purge", "--confirm=awx", by_name=True)
+    wait_for(lambda: not live(namespace), "Kubernetes to collect the last dependants", 60)
