@@ -79,7 +79,7 @@ def test_a_volume_that_does_not_mount_matters_only_until_the_pod_starts():
     living.event(living.hold("web"), "FailedMount", 'secret "ca" not found')
     assert 'secret "ca" not found' in only(living, "waiting")
     living.hold("web", "awx-web")
-    assert "its pods are starting" in only(living, "waiting")
+    assert "pods are starting" in only(living, "waiting")
 
 
 def test_a_quota_that_keeps_a_jobs_pod_from_being_made():
@@ -276,3 +276,17 @@ def test_of_a_chain_of_waits_only_the_cause_is_shown():
     assert only(living, "waiting").startswith("setup: the Secret k")
     living.hold("secrets", "create-secrets", "Refusing to go on: the key is lost. Bring it back.")
     assert only(living, "failing") == "secrets: the key is lost. Bring it back."
+
+
+def test_a_pod_whose_node_is_gone():
+    living = Living()
+    living.workload("postgres-15")["status"]["readyReplicas"] = 0
+    pod = living.pod("postgres-15")
+    pod["spec"]["nodeName"] = "worker-2"
+    pod["status"]["conditions"] = [{"type": "Ready", "status": "False"}, {"type": "ContainersReady", "status": "True"}]
+    assert "the node worker-2" in only(living, "failing")
+    pod["status"]["conditions"] = []
+    pod["metadata"]["deletionTimestamp"] = "2026-03-01T11:59:30Z"
+    only(living, "waiting")
+    pod["metadata"]["deletionTimestamp"] = LATE
+    assert "the node worker-2" in only(living, "failing")

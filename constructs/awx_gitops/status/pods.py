@@ -1,5 +1,8 @@
 """Why a pod is not ready, or has not ended: as the scheduler, the kubelet or its own program tells it."""
 
+import re
+from datetime import datetime, timedelta
+
 from ..objects.workloads import containers_of
 from ..problems import Json
 from .messages import REFUSING, from_message, is_wait, last_line, last_words
@@ -8,6 +11,8 @@ from .snapshot import Snapshot, condition, container_states, name_of, programs_o
 
 _CANNOT_PULL = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "RegistryUnavailable")
 _CANNOT_CREATE = ("CreateContainerConfigError", "CreateContainerError", "RunContainerError", "PostStartHookError")
+# The scheduler adds what else it tried.
+_AFTERTHOUGHTS = re.compile(r"(?<=\.) (preemption:|no new claims|not found).*", re.DOTALL)
 _ROOM = {
     "PersistentVolumeClaim": "Its claim must be bound first.",
     "persistentvolumeclaim": "Create that claim, or correct its name in the stack.",
@@ -24,6 +29,7 @@ _STARTING = {
 }
 # A pod may crash once or twice because another one is restarting.
 _TOLERATED_RESTARTS = 2
+_OVERDUE = timedelta(minutes=2)
 
 
 def logs_command(snapshot: Snapshot, *arguments: str) -> str:
@@ -34,7 +40,7 @@ def _unschedulable(about: str, pod: Json) -> Finding | None:
     refused = condition(pod, "PodScheduled", "False")
     if not refused:
         return None
-    message = str(refused.get("message") or refused.get("reason")).partition(" preemption:")[0]
+    message = _AFTERTHOUGHTS.sub("", str(refused.get("message") or refused.get("reason")))
     remedy = next(remedy for words, remedy in _ROOM.items() if words in message)
     level: Level = "waiting" if "PersistentVolumeClaim" in message else "failing"
     return Finding(level, [about], f"its pod cannot be scheduled: {message}", remedy)
@@ -108,6 +114,18 @@ def _from_events(snapshot: Snapshot, about: str, pod: Json) -> Finding | None:
             remedy = f"If this lasts for minutes, read {logs_command(snapshot, name_of(pod), '-c', unready[0])}."
             return Finding("waiting", [about], f"its pod runs, but is not ready: {message}", remedy)
     return None
+
+
+def lost_with_its_node(snapshot: Snapshot, about: str, pod: Json) -> Finding | None:
+    """A node that is gone reports nothing, so its containers look as they last did."""
+    # This is the end of its grace period, not the start.
+    deadline = pod["metadata"].get("deletionTimestamp")
+    is_overdue = deadline and datetime.fromisoformat(snapshot.time) - datetime.fromisoformat(deadline) > _OVERDUE
+    is_marked = condition(pod, "Ready", "False") and condition(pod, "ContainersReady")
+    if not (is_overdue or (is_marked and not pod["spec"].get("readinessGates"))):
+        return None
+    reason = f"its pod {name_of(pod)} is on the node {pod['spec'].get('nodeName')}, which does not seem to answer."
+    return Finding("failing", [about], reason, "Bring the node back. If it is gone for good, delete its Node object.")
 
 
 def why_not(snapshot: Snapshot, about: str, pod: Json) -> Finding | None:

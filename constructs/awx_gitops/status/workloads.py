@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..objects.workloads import containers_of
 from ..problems import Json
 from .messages import without_echoes
-from .pods import doing, logs_command, why_not
+from .pods import doing, logs_command, lost_with_its_node, why_not
 from .report import Component, Finding
 from .runs import TRACKED, failure_of
 from .snapshot import Snapshot, condition, container_states, has_ended, is_leaving, is_unsettled, name_of, role_of
@@ -72,7 +72,8 @@ def _cannot_create_pods(snapshot: Snapshot, workload: Json) -> Finding | None:
 
 def _held_up(snapshot: Snapshot, workload: Json) -> list[Finding]:
     reasons = (why_not(snapshot, snapshot.title(workload), pod) for pod in snapshot.examined_pods(workload))
-    return list(filter(None, [_cannot_create_pods(snapshot, workload), *reasons]))
+    lost = (lost_with_its_node(snapshot, snapshot.title(workload), pod) for pod in snapshot.pods_of(workload))
+    return list(filter(None, [_cannot_create_pods(snapshot, workload), *lost, *reasons]))
 
 
 def _of_server(snapshot: Snapshot, server: Json) -> list[Finding]:
@@ -81,8 +82,8 @@ def _of_server(snapshot: Snapshot, server: Json) -> list[Finding]:
         return []
     if server["spec"].get("paused"):
         return [Finding("failing", [about], "its rollout is paused.", "Run `kubectl rollout resume` on it.")]
-    reasons = {"updating": "its pods are being replaced.", "not ready": "its pods are starting."}
-    fallback = Finding("waiting", [about], reasons.get(state, "its pods are stopping."), "This needs only time.")
+    reasons = {"updating": "pods are being replaced.", "not ready": "pods are starting."}
+    fallback = Finding("waiting", [about], reasons.get(state, "pods are stopping."), "This needs only time.")
     return _held_up(snapshot, server) or [fallback]
 
 
@@ -102,7 +103,7 @@ def _of_job(snapshot: Snapshot, job: Json) -> list[Finding]:
         return [Finding("failing", [about], f"its Job failed: {failure_of(snapshot, job)}", remedy, final=True)]
     line = next(filter(None, (doing(snapshot, pod) for pod in snapshot.examined_pods(job))), "")
     remedy = "A first migration takes a few minutes." if about == "setup" else "This needs only time."
-    at_work = Finding("waiting", [about], f"its Job is at work: {line}" if line else "its Job has not ended.", remedy)
+    at_work = Finding("waiting", [about], f"its Job is at work: {line}" if line else "not finished yet.", remedy)
     return _held_up(snapshot, job) or [at_work]
 
 
