@@ -7,7 +7,7 @@ from ..objects.images import Reference
 from ..objects.names import NAME_LABEL
 from .claims import claim_findings, claims
 from .git import git_state
-from .messages import WAITING, from_message
+from .messages import WAITING, from_message, is_wait
 from .pods import doing
 from .report import LEVELS, Finding, Jobs, Report
 from .runs import last_restore, last_success, run_findings, runs, schedules
@@ -61,13 +61,14 @@ def _under_way(snapshot: Snapshot) -> Iterator[str]:
         running = _running_images(snapshot, f"{snapshot.name}-web", f"{snapshot.name}-task")
         if old := next((image for _, image in running if image != new), None):
             names = (old, new) if _version(old) == _version(new) else (_version(old), _version(new))
-            yield "an upgrade of AWX from {} to {}".format(*names)
+            is_newer = Reference.parse(new).version > Reference.parse(old).version
+            yield f"{'an upgrade' if is_newer else 'a change'} of AWX from {names[0]} to {names[1]}"
     for job in snapshot.all("Job"):
         part = snapshot.title(job).partition("-")[0]
         activity = _ACTIVITIES.get(part) or _ACTIVITIES.get(role_of(job))
         if activity and not has_ended(job):
             line = next(filter(None, (doing(snapshot, pod) for pod in snapshot.examined_pods(job))), "")
-            yield f"{activity} (Job {name_of(job)})" + (f": {line}" if line and not line.startswith("Refusing") else "")
+            yield f"{activity} (Job {name_of(job)})" + (f": {line}" if line and not is_wait(line) else "")
 
 
 def _jobs(snapshot: Snapshot, draining_pods: list[str]) -> Jobs | None:
