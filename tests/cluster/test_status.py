@@ -116,8 +116,8 @@ def test_status_follows_an_install_and_names_each_cause(stack, namespace, tmp_pa
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("via", ["argocd"])
-def test_status_under_argo_cd_names_the_other_causes(stack, namespace):
-    sql, playbooks = stack.awx.database.sql, Playbooks(stack)
+def test_status_shows_argo_cds_state_and_draining_jobs(stack, namespace):
+    playbooks = Playbooks(stack)
     stack.delivery.sync_options.append("ServerSideApply=true")
     stack.spec["web_node_selector"] = {"kubernetes.io/os": "linux"}
     stack.apply()
@@ -140,12 +140,14 @@ def test_status_under_argo_cd_names_the_other_causes(stack, namespace):
     stack.add_secret(KEY, secret_key="another key")
     stack.apply()
     assert wait_for_cause(stack, "field is immutable", "Revert the commit")["about"] == ["Argo CD"]
-    stack.documents.clear()
-    stack.apply()
-    becomes_well(stack)
 
-    # From here on only the Jobs matter.
-    stack.spec["replicas"] = 0
+
+@pytest.mark.thorough
+def test_status_names_what_the_jobs_refuse(stack, namespace):
+    sql = stack.awx.database.sql
+    stack.spec["task_replicas"] = 0
+    stack.install()
+    stack.spec["web_replicas"] = 0
     sql("CREATE TABLE IF NOT EXISTS awx_gitops_ledger (key text PRIMARY KEY, value text NOT NULL)")
     sql("INSERT INTO awx_gitops_ledger VALUES ('unfinished', 'awx-restored-friday')")
     stack.awx.python("from awx.main.models import InstanceGroup; InstanceGroup.objects.create(name='gpu')")
