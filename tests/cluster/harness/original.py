@@ -26,6 +26,8 @@ def credential(namespace, **inputs):
     kind = CredentialType.objects.get(namespace=namespace)
     return Credential.objects.create(name=namespace, credential_type=kind, inputs=inputs)
 
+# AWX refuses some changes while it knows of no task pod.
+Instance.objects.bulk_create([Instance(hostname="task", uuid="task", node_type="control", node_state="ready")])
 organization = Organization.objects.create(name="Production")
 token = credential("github_token", token="token")
 workflow = WorkflowJobTemplate.objects.create(
@@ -45,7 +47,7 @@ for owner in (workflow, organization):
         getattr(owner, f"notification_templates_{event}").add(pager)
 for status in ("successful", "pending", "running"):
     job = workflow.create_unified_job()
-    UnifiedJob.objects.filter(id=job.id).update(status=status)
+    WorkflowJob.objects.filter(id=job.id).update(status=status, webhook_credential=token)
 UnifiedJobTemplate.objects.filter(id=workflow.id).update(current_job=job.id)
 UnifiedJob.objects.filter(id=WorkflowApproval.objects.create(name="Sure?").id).update(status="pending")
 
