@@ -134,7 +134,10 @@ def test_the_example_is_ready_to_launch_and_stays_as_git_says(stack, tmp_path):
         return next(found for found in api.api(f"{kind}/")["results"] if found["name"] == name)
 
     template = f"job_templates/{one('job_templates', 'Patch servers')['id']}/"
-    member = api.api("users/", username="member", password="the-members-password")["id"]
+    # Not in the session, which AWX ends when it sets anyone's password.
+    as_admin = awx.basic_auth() | {"Content-Type": "application/json"}
+    account = json.dumps({"username": "member", "password": "the-members-password"})
+    member = awx.request("/api/v2/users/", "POST", account, as_admin).json()["id"]
     as_member = awx.basic_auth("the-members-password", "member") | {"Content-Type": "application/json"}
     assert awx.request(f"/api/v2/{template}launch/", "POST", "{}", as_member).status == 403
     api.api(f"teams/{one('teams', 'operations')['id']}/users/", id=member)
@@ -149,7 +152,6 @@ def test_the_example_is_ready_to_launch_and_stays_as_git_says(stack, tmp_path):
     assert run_again(stack, job_of(stack, "content")).endswith("0 created, 0 changed, 0 deleted, 11 unchanged.\n")
     assert traces() == before
 
-    as_admin = awx.basic_auth() | {"Content-Type": "application/json"}
     edit = json.dumps({"extra_vars": "reboot: true", "description": "Mine"})
     assert awx.request(f"/api/v2/{template}", "PATCH", edit, as_admin).status == 200
     assert correct_drift(stack, "drift") == "Content applied: 0 created, 1 changed, 0 deleted, 10 unchanged."
