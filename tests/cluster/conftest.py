@@ -24,6 +24,11 @@ LONGEST = (
     "test_restore",
     "test_lifecycle",
     "test_interruptions",
+    "test_backup_commands",
+    "test_content",
+    "test_uninstall",
+    "test_status",
+    "test_clone",
 )
 # Two cores have no time for these on every commit. docs/tested.md says which topics that leaves out.
 THOROUGH = (
