@@ -172,8 +172,8 @@ def test_status_names_what_the_jobs_refuse(stack, namespace):
 
     key = namespace.get("secret", KEY)
     namespace.kubectl("delete", "secret", KEY)
-    stack.apply()
     namespace.kubectl("delete", "jobs", "-l", named(stack, "secrets"))
+    stack.apply()
     wait_for_cause(stack, f"{KEY} with its secret key is missing", "Create that Secret again")
     namespace.apply(key | {"metadata": {"name": KEY}})
 
