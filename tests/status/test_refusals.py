@@ -72,6 +72,7 @@ def replaced_database(patch):
     patch.setattr(gate, "read_secret", lambda _: {})
     patch.setattr(gate, "connect", contextlib.nullcontext)
     patch.setattr(gate, "refuse_newer_schema", lambda _: None)
+    patch.setattr(gate.clone, "is_stopped", lambda _: False)
     patch.setattr(gate, "is_set_up", lambda _: False)
     gate.check()
 

@@ -22,6 +22,7 @@ _FOR_A_JOB = {
     "the setup Job has not finished with this database": ("setup",),
     "The log of the Job that creates it": ("secrets",),
     "the restore or import is not finished": ("restore", "import"),
+    "a restore is making this AWX a clone": ("restore",),
     "the upgrade from PostgreSQL": ("upgrade",),
     "the migration is held until the Job": ("premigration",),
 }
