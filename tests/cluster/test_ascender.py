@@ -5,6 +5,7 @@ import os
 import time
 from contextlib import closing, contextmanager
 
+import pytest
 import websocket
 from harness import wait_for
 from harness.playbooks import Playbooks
@@ -56,6 +57,13 @@ ACCESS = """
     }
 """
 
+CACHE_SERVER = """
+    import valkey
+    from django.conf import settings
+
+    result = valkey.Valkey.from_url(settings.BROKER_URL).info().get("server_name", "redis")
+"""
+
 
 @contextmanager
 def job_events(awx):
@@ -78,7 +86,8 @@ def job_events(awx):
         yield events()
 
 
-def test_ascender_takes_over_the_data_and_runs_a_playbook(stack, namespace):
+@pytest.mark.parametrize("cache", ["valkey", "redis"])
+def test_ascender_takes_over_the_data_and_runs_a_playbook(stack, namespace, images, cache):
     # On a busy machine the one uwsgi worker misses probes, and the Service would then refuse connections.
     stack.spec |= {"web_readiness_period": 15, "web_readiness_timeout": 60}
     playbooks = Playbooks(stack)
@@ -88,9 +97,11 @@ def test_ascender_takes_over_the_data_and_runs_a_playbook(stack, namespace):
     access = awx.python(ACCESS, grants=[])
     assert {"granted", "member"} <= set(access["start"]) and "revoked" not in access["read"]
     assert access["auditors"] == ["auditor"]
+    token = playbooks.api("tokens/", description="from AWX")["token"]
 
     old_pods = namespace.names("pods", "app.kubernetes.io/name in (awx-web, awx-task)")
     stack.use_image(ASCENDER)
+    stack.use_image(getattr(images, cache), "redis_image")
     stack.apply()
     namespace.wait_for_log("job-name", "Ascender has no equivalent of the rhv credential 'ovirt'.")
     (credential,) = playbooks.api("credentials/?name=ovirt")["results"]
@@ -99,8 +110,10 @@ def test_ascender_takes_over_the_data_and_runs_a_playbook(stack, namespace):
     stack.wait_ready()
     wait_for(lambda: not old_pods & namespace.names("pods"), "AWX's pods to end", namespace.patience)
 
+    assert awx.request("/api/v2/me/", headers={"Authorization": f"Bearer {token}"}).status == 200
     assert "ascender" in {kind["namespace"] for kind in playbooks.api("credential_types/?page_size=200")["results"]}
     assert awx.python(ACCESS, grants=grants) == access
+    assert awx.python(CACHE_SERVER) == cache
     # The job fetches the project again, with the SSH key that AWX encrypted.
     assert "from Ascender" in playbooks.launch("echo from Ascender").output()
     with job_events(awx) as events:
