@@ -86,6 +86,14 @@ def job_events(awx):
         yield events()
 
 
+def follow_a_job(awx, template, token):
+    """Launches by token: the first login to Ascender hashes the password anew, which ends the sessions from AWX."""
+    body, headers = json.dumps({"extra_vars": {"script": "true"}}), token | {"Content-Type": "application/json"}
+    with job_events(awx) as events:
+        job = awx.request(f"/api/v2/job_templates/{template}/launch/", "POST", body, headers).json()["id"]
+        assert any(event.get("unified_job_id") == job and event["status"] == "successful" for event in events)
+
+
 @pytest.mark.parametrize("cache", ["valkey", "redis"])
 def test_ascender_takes_over_the_data_and_runs_a_playbook(stack, namespace, images, cache):
     # On a busy machine the one uwsgi worker misses probes, and the Service would then refuse connections.
@@ -97,7 +105,7 @@ def test_ascender_takes_over_the_data_and_runs_a_playbook(stack, namespace, imag
     access = awx.python(ACCESS, grants=[])
     assert {"granted", "member"} <= set(access["start"]) and "revoked" not in access["read"]
     assert access["auditors"] == ["auditor"]
-    token = playbooks.api("tokens/", description="from AWX")["token"]
+    token = {"Authorization": "Bearer " + playbooks.api("tokens/", description="from AWX")["token"]}
 
     old_pods = namespace.names("pods", "app.kubernetes.io/name in (awx-web, awx-task)")
     stack.use_image(ASCENDER)
@@ -110,12 +118,10 @@ def test_ascender_takes_over_the_data_and_runs_a_playbook(stack, namespace, imag
     stack.wait_ready()
     wait_for(lambda: not old_pods & namespace.names("pods"), "AWX's pods to end", namespace.patience)
 
-    assert awx.request("/api/v2/me/", headers={"Authorization": f"Bearer {token}"}).status == 200
+    assert awx.request("/api/v2/me/", headers=token).status == 200
     assert "ascender" in {kind["namespace"] for kind in playbooks.api("credential_types/?page_size=200")["results"]}
     assert awx.python(ACCESS, grants=grants) == access
     assert awx.python(CACHE_SERVER) == cache
     # The job fetches the project again, with the SSH key that AWX encrypted.
     assert "from Ascender" in playbooks.launch("echo from Ascender").output()
-    with job_events(awx) as events:
-        job = playbooks.launch()
-        assert any(event.get("unified_job_id") == job.number and event["status"] == "successful" for event in events)
+    follow_a_job(awx, playbooks.template, token)
