@@ -16,11 +16,14 @@ _ACTIVE = ("new", "pending", "waiting", "running")
 # A sync's output is saved a moment after it ends, unless its pod is lost.
 _OUTPUT_SECONDS = 20
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+# AWX hides a password only in a whole address. Git also quotes one without its scheme.
+_LOGIN = re.compile(r"""([^\s:/"']+):[^\s/@"]+@""")
 
 
 def cause(output: str) -> str:
     """The words of the task that failed, or else the output's end."""
-    lines = [line for line in _COLOURS.sub("", output).splitlines() if line.strip()]
+    output = _LOGIN.sub(r"\1:********@", _COLOURS.sub("", output))
+    lines = [line for line in output.splitlines() if line.strip()]
     for line in reversed(lines):
         if line.startswith(("fatal:", "failed:")):
             with suppress(ValueError):
