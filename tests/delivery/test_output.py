@@ -59,7 +59,8 @@ def test_every_pod_is_restricted(example):
 
 def test_programs_are_the_source_files(example):
     (programs,) = (o for o in example[1] if o["kind"] == "ConfigMap" and o["metadata"]["name"].endswith("-programs"))
-    sources = {file.name: file for file in (ROOT / "constructs/awx_gitops/runtime").rglob("*.*")}
+    runtime = ROOT / "constructs/awx_gitops/runtime"
+    sources = {file.name: file for file in (*runtime.glob("*.py"), *runtime.glob("config/*"))}
     shipped = {name: text for name, text in programs["data"].items() if not name.startswith("revision-")}
     assert shipped == {name: sources[name].read_text() for name in shipped} and "gate.py" in shipped
     for template in filter(None, map(template_of, example[1])):
