@@ -21,8 +21,8 @@ wheels() { # DIR PIP_ARG...
 
 # Debian 12 has no receptor. Debian 13's is one file that needs only an older C library.
 receptor() {
-  mmdebstrap --quiet --variant=extract --include=receptor trixie "$WORK/trixie" \
-    'deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian trixie main'
+  mmdebstrap --quiet --variant=extract --include=receptor \
+    --keyring=/usr/share/keyrings/debian-archive-keyring.gpg trixie "$WORK/trixie"
   carve "$WORK/trixie" "$WORK/ansible" usr/bin/receptor
 }
 
