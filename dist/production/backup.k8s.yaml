@@ -198,7 +198,7 @@ spec:
                 path: summary.py
               - key: waiting.py
                 path: waiting.py
-              - key: revision-86f9c45d3c
+              - key: revision-53b5a1fb93
                 path: .revision
           - name: awx-gitops-state
             emptyDir: {}
@@ -226,7 +226,7 @@ metadata:
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
     awx-gitops/role: backup
-  name: awx-premigration-b86e442ec6
+  name: awx-premigration-bcf80478c6
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -401,7 +401,7 @@ spec:
             path: summary.py
           - key: waiting.py
             path: waiting.py
-          - key: revision-86f9c45d3c
+          - key: revision-53b5a1fb93
             path: .revision
       - name: awx-gitops-state
         emptyDir: {}

@@ -2054,7 +2054,10 @@ data:
 
 
     def chunks(file: IO[bytes]) -> Stream:
-        return iter(functools.partial(file.read, CHUNK), b"")
+        # Not `read`, which shrinks a new buffer after each short read of a pipe. Those scraps make the heap grow for ever.
+        buffer = memoryview(bytearray(CHUNK))
+        while size := os.readv(file.fileno(), [buffer]):
+            yield bytes(buffer[:size])
 
 
     def drain(stream: Iterable[bytes]) -> None:
@@ -3281,7 +3284,7 @@ data:
   revision-543c90f45f: ''
   revision-7fbf37ce1a: ''
   revision-7bdc8982d3: ''
-  revision-86f9c45d3c: ''
+  revision-53b5a1fb93: ''
   revision-aaf3fa770a: ''
   revision-eb3203ce26: ''
 ---
@@ -3299,5 +3302,5 @@ metadata:
   namespace: awx
 data:
   awx-setup-c26f473ac6: ''
-  awx-premigration-b86e442ec6: ''
-  awx-tidy-6acb2deebf: ''
+  awx-premigration-bcf80478c6: ''
+  awx-tidy-f220bdbf69: ''

@@ -38,7 +38,10 @@ class Failure(Exception):
 
 
 def chunks(file: IO[bytes]) -> Stream:
-    return iter(functools.partial(file.read, CHUNK), b"")
+    # Not `read`, which shrinks a new buffer after each short read of a pipe. Those scraps make the heap grow for ever.
+    buffer = memoryview(bytearray(CHUNK))
+    while size := os.readv(file.fileno(), [buffer]):
+        yield bytes(buffer[:size])
 
 
 def drain(stream: Iterable[bytes]) -> None:

@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-tidy
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-tidy-6acb2deebf
+  name: awx-tidy-f220bdbf69
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -25,7 +25,7 @@ spec:
         awx-gitops/role: maintenance
       annotations:
         awx-gitops/follows: Job/awx-setup,Job/awx-premigration
-        awx-gitops/follows-revision: 1154078a16
+        awx-gitops/follows-revision: ba0672edd0
     spec:
       serviceAccountName: awx-tidy
       automountServiceAccountToken: true
