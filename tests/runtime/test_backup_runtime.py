@@ -13,7 +13,6 @@ from awx_gitops.runtime.common.processes import Failure, drain, local
 from awx_gitops.runtime.common.waiting import Refusal, Waiting
 from awx_gitops.runtime.data import archive, backup_choice, preflight
 from awx_gitops.runtime.data.archive import DUMP, MANIFEST, Entry
-from awx_gitops.runtime.data.replacement import portable
 from awx_gitops.runtime.data.stores import restic
 from awx_gitops.runtime.data.stores.claim import ClaimStore
 
@@ -255,12 +254,3 @@ def test_the_operators_secrets_get_their_roles(store, tmp_path):
     assert list(store.manifest("old")["secrets"]) == ["secret-key", "receptor-ca", "work-signing", "secret/site-tls"]
     with pytest.raises(Waiting, match="It has: old"):
         store.manifest("typo")
-
-
-def test_a_servers_own_column_option_is_left_out_but_never_from_rows():
-    line = b"ALTER TABLE ONLY public.t ALTER COLUMN a SET (%s);"
-    rows = b"\nCOPY public.t (a) FROM stdin;\n" + line % b"pg_attver=1" + b"\n\\.\n"
-    script = line % b"pg_attver=1" + b"\n" + line % b"n_distinct=5, pg_attver=2" + rows
-    for size in (3, 1000):
-        pieces = (script[start : start + size] for start in range(0, len(script), size))
-        assert b"".join(portable(pieces)) == b"\n" + line % b"n_distinct=5" + rows

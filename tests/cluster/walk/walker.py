@@ -8,6 +8,7 @@ from harness import Stack, wait_for
 from harness.backups import NEVER, Shell, backup, declare, gitops, use_version
 from harness.cluster import has_condition
 from harness.database import PSQL, Database
+from harness.delivery import ArgoCd
 from harness.faults import limit, named, never_ready_version
 from harness.jobs import complete, job_of, pods_of, settle
 from harness.playbooks import Launcher, Playbooks
@@ -56,6 +57,9 @@ class Walker:
         if self.namespace.cluster.in_lab:
             stack.spec |= {"postgres_storage_class": "limited", "projects_storage_class": "limited"}
             gitops(stack)["backup"]["storage_class"] = "limited"
+        if isinstance(stack.delivery, ArgoCd):
+            # Otherwise it parses the API's schema for each object. Other tests leave that on.
+            stack.delivery.sync_options.append("Validate=false")
         stack.content = {"people.yaml": _CONTENT % 0}
         stack.use_image(self.namespace.cluster.images.awx_older)
         use_version(stack, self.major)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,10 +15,11 @@ from psycopg import sql
 from ..common import kube, ledger, roster
 from ..common.database import STATE_TABLE, Connection, connect, connection_options, scalar, take_setup_lock
 from ..common.environment import read_options
-from ..common.processes import Failure, Stream, drain, meanwhile, postgres_tool, progress
+from ..common.processes import Failure, Stream, meanwhile
 from ..common.waiting import log
 from ..options.content_job import REPLACED
 from .dumps import RELATIONS, has_data, tool_environment
+from .loading import load_dump
 
 # Partitions come first, so that no one statement needs a lock on each of them.
 _DROPS = f"""
@@ -37,9 +37,6 @@ _OTHER_DROPS = """
     WHERE home = quote_ident(current_schema())::regnamespace
         AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = id AND deptype = 'e')
 """
-_FIRST_ROWS = b"\nCOPY "
-_COLUMN_OPTIONS = re.compile(rb"^(ALTER TABLE .+ ALTER COLUMN \S+) SET \((.+)\);$", re.MULTILINE)
-LEFT_OUT = ("owner", "privileges", "comments", "tablespaces", "security-labels", "publications", "subscriptions")
 # The ledger's entries that are about the data which has been replaced, or about replacing it.
 _OUTDATED = (
     *(ledger.UNFINISHED, ledger.INSTALL, ledger.LINEAGE),
@@ -169,18 +166,8 @@ class Target:
             "RESET search_path; SET client_min_messages = error; ANALYZE;",
             "" if atomic else "BEGIN;",
         ]
-        unpack = ["pg_restore", "--file=-", f"--schema={schema}", *(f"--no-{what}" for what in LEFT_OUT)]
-        psql = ["psql", "-Xqw", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", "--output=/dev/null", "--file=-"]
         env = tool_environment(self.writable_options) | {"PGCLIENTENCODING": "UTF8"}
-
-        def script(rows: Stream) -> Stream:
-            yield _text(before)
-            yield from rows
-            # COMMIT is sent only if the whole archive was read without a fault.
-            yield _text([*after, *load.last(), "COMMIT;"])
-
-        with progress("Loading the data") as counted:
-            drain(postgres_tool(psql, script(counted(portable(postgres_tool(unpack, load.archive())))), env))
+        load_dump(load.archive(), [f"--schema={schema}"], env, before, lambda: [*after, *load.last(), "COMMIT;"])
 
 
 def forget_earlier_setup() -> None:
@@ -188,27 +175,6 @@ def forget_earlier_setup() -> None:
     jobs = roster.list_jobs(f"app.kubernetes.io/name={read_options()['name']}-setup")
     for name in {job.metadata.name for job in jobs if job.status.completion_time} - roster.wanted_jobs():
         roster.delete_job(name)
-
-
-def portable(script: Stream) -> Stream:
-    """Without the column option pg_attver, which some servers add by themselves and others refuse."""
-    definitions = bytearray()
-    for chunk in script:
-        definitions += chunk
-        if _FIRST_ROWS in definitions[-len(chunk) - len(_FIRST_ROWS) :]:
-            break
-    head, copy, rows = bytes(definitions).partition(_FIRST_ROWS)
-
-    def without(statement: re.Match[bytes]) -> bytes:
-        others = [option for option in statement[2].split(b", ") if not option.startswith(b"pg_attver=")]
-        return b"%s SET (%s);" % (statement[1], b", ".join(others)) if others else b""
-
-    yield _COLUMN_OPTIONS.sub(without, head) + copy + rows
-    yield from script
-
-
-def _text(lines: list[str]) -> bytes:
-    return "\n".join([*lines, ""]).encode()
 
 
 @contextmanager

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
 
 from ..common.database import Connection
-from ..common.processes import CALLS, Failure, drain, postgres_tool, progress
-from .replacement import LEFT_OUT, portable
+from ..common.processes import CALLS, Failure, Stream, drain, postgres_tool, progress
+from .loading import load_dump
 
 FOLDER = Path("/var/run/awx-gitops-throwaway")
 _ROLE = "throwaway"
@@ -33,9 +33,13 @@ _SETTINGS = {
 _OVERHEAD = 300_000_000
 
 
-def _run(*arguments: str, source: Iterable[bytes] = ()) -> None:
+def _environment() -> dict[str, str]:
     env = {"PGDATA": str(FOLDER / "data"), "PGHOST": str(CALLS), "PGPORT": "5432", "PGUSER": _ROLE, "HOME": "/tmp"}
-    drain(postgres_tool(arguments, source, env | {"PGDATABASE": "postgres", "LC_ALL": "C"}))
+    return env | {"PGDATABASE": "postgres", "LC_ALL": "C"}
+
+
+def _run(*arguments: str) -> None:
+    drain(postgres_tool(arguments, env=_environment()))
 
 
 def require_room(size: int) -> None:
@@ -69,11 +73,7 @@ def server() -> Iterator[Connection]:
             _run("pg_ctl", "stop", "--mode=immediate", "--silent")
 
 
-def load(archive: Iterable[bytes]) -> None:
+def load(archive: Stream) -> None:
     """With all indexes and constraints, so whatever would stop a restore stops this."""
     # Our dumps create their schema and the operator's do not. With --clean, both load.
-    unpack = ["pg_restore", "--file=-", "--clean", "--if-exists", *(f"--no-{what}" for what in LEFT_OUT)]
-    # Terse, since the context of an error quotes the row.
-    psql = ["psql", "-Xqw", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", "--output=/dev/null", "--file=-"]
-    with progress("Loading the data") as counted:
-        _run(*psql, source=counted(portable(postgres_tool(unpack, archive))))
+    load_dump(archive, ["--clean", "--if-exists"], _environment())
