@@ -1,4 +1,4 @@
-"""Lets the stack's Jobs through NetworkPolicies that the user wrote for the operator's pods.
+"""Lets the stack's pods through NetworkPolicies that the user wrote for the operator's pods.
 
 Policies only add to each other, so each opening leaves what the user allows and denies for other pods as it is.
 """
@@ -119,7 +119,7 @@ def openings(stack: Stack, objects: list[Json]) -> list[Json]:
         stack.report.warn(
             closing,
             "spec.podSelector",
-            f"keeps the stack's Jobs from {', '.join(dict.fromkeys(need.what for need, _ in unmet))}, so the stack "
+            f"keeps the stack's pods from {', '.join(dict.fromkeys(need.what for need, _ in unmet))}, so the stack "
             "gets NetworkPolicies that open those ports to them. To choose the addresses, set gitops.network_policy, "
             f"or allow them yourself for pods with the label {INSTANCE_LABEL}: {stack.name}",
         )

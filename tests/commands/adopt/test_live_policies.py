@@ -21,7 +21,7 @@ def adoption(tmp_path, policies):
 @pytest.mark.parametrize("remedy", ["copy", "option"])
 def test_a_default_deny_blocks_until_the_stack_provides_for_it(tmp_path, policies, remedy):
     cluster = adoption(tmp_path, policies)
-    assert "The NetworkPolicy closed would keep the stack's Jobs from DNS, the API server, the" in cluster.blockers()
+    assert "The NetworkPolicy closed would keep the stack's pods from DNS, the API server, the" in cluster.blockers()
     (resource,) = load_yaml(cluster.file)
     if remedy == "option":
         resource["spec"].setdefault("gitops", {})["network_policy"] = True

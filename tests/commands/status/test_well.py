@@ -131,6 +131,15 @@ def test_time_is_trusted_only_while_something_moves(part, container):
     assert "Nothing has moved for 180 minutes. Read `kubectl" in only(living, "failing")
 
 
+@pytest.mark.parametrize(
+    "state", [{"running": {"startedAt": JUST_NOW}}, {"terminated": {"exitCode": 0, "finishedAt": JUST_NOW}}]
+)
+def test_a_pod_that_has_just_left_a_long_wait_is_moving(state):
+    living = Living()
+    living.hold("web", "init-database", since=THEN, state=state)
+    assert "needs only time" in only(living, "waiting")
+
+
 def test_time_does_not_bring_a_job_back_that_is_complete():
     living = Living()
     living.hold("web", "init-database", "Waiting: not set up. [code: awaiting-setup]")

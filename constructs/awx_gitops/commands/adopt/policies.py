@@ -1,4 +1,4 @@
-"""Checks that the namespace's NetworkPolicies, written for the operator's pods, will let the stack's Jobs work."""
+"""Checks that the namespace's NetworkPolicies, written for the operator's pods, will let the stack's pods work."""
 
 from ...components.openings import unmet_needs
 from ...kube.names import INSTANCE_LABEL
@@ -20,9 +20,9 @@ def policy_blockers(install: Install, stack: Stack, wanted: list[Json]) -> list[
     names = sorted({name_of(policy) for _, closing in unmet for policy in closing})
     lacking = ", ".join(dict.fromkeys(need.what for need, _ in unmet))
     return [
-        f"The NetworkPolicy {' and '.join(names)} would keep the stack's Jobs from {lacking}, and AWX waits for them. "
+        f"The NetworkPolicy {' and '.join(names)} would keep the stack's pods from {lacking}, which AWX needs. "
         f"Do one of these:\n"
-        f"Copy the namespace's policies into {stack.source.locate(()).file}. The stack then adds what its Jobs lack.\n"
+        f"Copy the namespace's policies into {stack.source.locate(()).file}. The stack then adds what its pods lack.\n"
         "Add `gitops: {network_policy: true}` under its spec, which gives every pod a policy.\n"
         f"Allow those connections for pods with the label {INSTANCE_LABEL}: {stack.name}."
     ]

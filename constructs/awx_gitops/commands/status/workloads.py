@@ -121,6 +121,11 @@ def _in_time(snapshot: Snapshot, workload: Json, reason: str) -> Finding:
         *map(created, (workload, *pods)),
         *(each.get("lastUpdateTime") or each.get("lastTransitionTime") for each in conditions),
     ]
+    # No condition changes when one init container follows another.
+    states = (state["state"] for pod in pods for state in container_states(pod))
+    times += [
+        state.get("running", {}).get("startedAt") or state.get("terminated", {}).get("finishedAt") for state in states
+    ]
     # That of a draining pod lies ahead.
     times += [obj["metadata"].get("deletionTimestamp") for obj in (workload, *pods)]
     if (still := min(map(snapshot.age_of, filter(None, times)))) < _MOVES_WITHIN:
