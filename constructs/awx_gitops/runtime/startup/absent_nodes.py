@@ -1,7 +1,7 @@
 """Signs off the task nodes that stopped while they could not write.
 
-That is so after a restore, an upgrade of PostgreSQL and a reinstall. For two minutes AWX would give such a node jobs,
-and then fail them. It would also send it tasks, such as a health check, that then never end.
+That is so after a restore, an upgrade of PostgreSQL and a reinstall. For up to two minutes AWX would give such a node
+jobs, and then fail them. It would also send it tasks, such as a health check, that then never end.
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ from __future__ import annotations
 from ..common import kube, ledger
 from ..common.database import Connection
 from ..common.waiting import log
-from .task_nodes import live_nodes, stop_giving_jobs
+from .task_nodes import ready_nodes, stop_giving_jobs
 
 _SILENT_SINCE = "SELECT hostname FROM main_instance WHERE last_seen < %s::timestamptz"
 
 
 def retire_absent_nodes(connection: Connection, stack: str) -> None:
-    if not (nodes := live_nodes(connection)):
+    if not (nodes := ready_nodes(connection)):
         return
     selector = f"app.kubernetes.io/name={stack}-task"
     pods = kube.call("listing pods", kube.core().list_namespaced_pod, label_selector=selector).items

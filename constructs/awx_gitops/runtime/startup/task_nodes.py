@@ -9,11 +9,9 @@ from ..common.database import Connection, scalar
 
 # AWX starts jobs only while it has this advisory lock: the CRC-32 of "task_manager_lock", as a signed number.
 SCHEDULER_LOCK = 1226251610
+_READY_NODES = "SELECT hostname, version FROM main_instance WHERE node_type = 'control' AND node_state = 'ready'"
 # Nodes report every minute, and must still count after the longest database outage that AWX rides out.
-_LIVE_NODES = """
-    SELECT hostname, version FROM main_instance
-    WHERE node_type = 'control' AND node_state = 'ready' AND last_seen > now() - interval '4 minutes'
-"""
+_LIVE_NODES = f"{_READY_NODES} AND last_seen > now() - interval '4 minutes'"
 # A job that has just ended still has notifications to send.
 _BUSY = """
     SELECT id FROM main_unifiedjob
@@ -30,11 +28,20 @@ _TAKES_JOBS = """
 """
 
 
-def live_nodes(connection: Connection) -> dict[str, str]:
-    """The version of each task node that is at work."""
+def _nodes(connection: Connection, query: str) -> dict[str, str]:
     # The newest of the columns that we read. An empty or half-migrated database lacks it, and has no nodes.
     known = "SELECT true FROM pg_attribute WHERE attrelid = to_regclass('main_instance') AND attname = 'node_state'"
-    return {row[0]: row[1] for row in connection.execute(_LIVE_NODES)} if scalar(connection, known) else {}
+    return {row[0]: row[1] for row in connection.execute(query)} if scalar(connection, known) else {}
+
+
+def ready_nodes(connection: Connection) -> dict[str, str]:
+    """The version of each task node that AWX's scheduler counts on. It does not ask when one last reported."""
+    return _nodes(connection, _READY_NODES)
+
+
+def live_nodes(connection: Connection) -> dict[str, str]:
+    """The version of each task node that is at work."""
+    return _nodes(connection, _LIVE_NODES)
 
 
 def jobs_on(connection: Connection, nodes: list[str]) -> list[int]:
