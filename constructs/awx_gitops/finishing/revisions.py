@@ -5,7 +5,7 @@ import hashlib
 import json
 
 from ..kube.identity import describe, digest, identity
-from ..kube.names import FOLLOWS, FROZEN_LABEL, NAME_LABEL
+from ..kube.names import FOLLOWS, FROZEN_LABEL, LASTING_KINDS, NAME_LABEL, WORKLOADS
 from ..kube.scalars import plain
 from ..kube.secrets import produced_name
 from ..kube.workloads import config_map_sources, pod_template, references
@@ -103,4 +103,6 @@ def stamp(stack: Stack, ours: list[Json], given: list[Json]) -> None:
             workload["metadata"].setdefault("annotations", {})["secret.reloader.stakater.com/reload"] = secrets
     roster = config_maps[roster_name(stack)]
     roster["metadata"].setdefault("annotations", {})[FROZEN_LABEL] = "".join(f"{name}\n" for name in frozen)
+    lasting = sorted(describe(obj) for obj in ours if obj["kind"] in LASTING_KINDS)
+    roster["metadata"]["annotations"][WORKLOADS] = "".join(f"{each}\n" for each in lasting)
     _name_jobs(ours, roster, frozen)

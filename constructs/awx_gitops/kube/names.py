@@ -10,6 +10,8 @@ ROLE_LABEL = "awx-gitops/role"
 RETAIN_LABEL = "awx-gitops/retain"
 # On a ConfigMap whose name ends in a hash of its content, and that stays for as long as a ReplicaSet uses it.
 FROZEN_LABEL = "awx-gitops/frozen"
+# The roster's annotation that lists the stack's workloads of these kinds. Its Jobs are in the roster's data.
+WORKLOADS, LASTING_KINDS = "awx-gitops/workloads", ("Deployment", "StatefulSet", "CronJob")
 # On a Job's pod template: objects, as `Kind/name,…`, whose specs count towards the Job's hash.
 FOLLOWS = "awx-gitops/follows"
 ARGO_OPTIONS = "argocd.argoproj.io/sync-options"

@@ -122,6 +122,29 @@ def test_a_job_that_has_left_the_stack_is_no_fault():
     assert "has left the stack" in only(living, "warning")
 
 
+def after_a_revert_of(spec):
+    """As kubectl leaves it, with the workloads that only the reverted commit had."""
+    living = asked()
+    for obj in Living(spec).wanted:
+        if obj["kind"] in ("StatefulSet", "CronJob") and not living.snapshot.get(obj["kind"], obj["metadata"]["name"]):
+            living.add(obj)
+    return living
+
+
+def test_the_server_of_a_reverted_upgrade_does_not_count_against_the_stack():
+    living = after_a_revert_of({"gitops": {"database": {"version": 16, "upgrade_from": 15}}})
+    living.hold("postgres-16", "postgres", state={"waiting": {"reason": "ImagePullBackOff"}})
+    living.snapshot.get("PersistentVolumeClaim", "postgres-16-awx-postgres-16-0")["status"]["phase"] = "Pending"
+    assert "delete statefulset awx-postgres-16`" in only(living, "warning")
+
+
+def test_the_runs_of_a_reverted_schedule_do_not_count_against_the_stack():
+    living = after_a_revert_of(BACKUPS)
+    run = living.run("backup-29000000", "backup", "Failed: no bucket.", JUST_NOW, succeeded=False)
+    run["metadata"]["ownerReferences"] = [{"uid": "CronJob/awx-backup"}]
+    assert "delete cronjob awx-backup`" in only(living, "warning")
+
+
 @pytest.mark.parametrize(("part", "container"), [("web", "awx-web"), ("setup", "")])
 def test_time_is_trusted_only_while_something_moves(part, container):
     living = Living()

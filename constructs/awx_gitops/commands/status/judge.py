@@ -11,6 +11,7 @@ from ...kube.workloads import pod_role
 from .claims import claim_findings, claims
 from .content import content_findings, drift, staying
 from .git import git_state
+from .leftovers import set_leftovers_aside
 from .messages import from_result
 from .pods import doing
 from .report import LEVELS, Finding, Jobs, Report
@@ -124,6 +125,7 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def judge(snapshot: Snapshot) -> Report:
+    snapshot, leftovers = set_leftovers_aside(snapshot)
     installed, left = snapshot.is_installed, [] if snapshot.is_installed else retained(snapshot)
     idle = bool(snapshot.controllers) and not any(server["spec"].get("replicas", 1) for server in snapshot.controllers)
     git, findings = git_state(snapshot)
@@ -164,5 +166,5 @@ def judge(snapshot: Snapshot) -> Report:
         under_way=list(_under_way(snapshot)),
         claims=claim_rows,
         retained=left,
-        findings=_merged([*findings, *_of_the_look(snapshot)]),
+        findings=_merged([*findings, *leftovers, *_of_the_look(snapshot)]),
     )
