@@ -1421,17 +1421,15 @@ metadata:
     app.kubernetes.io/part-of: awx
     awx-gitops/frozen: 'true'
     awx-gitops/instance: awx
-  name: awx-program-startup-task-nodes-daa2e9f404
+  name: awx-program-startup-task-nodes-f569c76420
   namespace: awx
 data:
   startup.task_nodes.py: |
     from __future__ import annotations
     from ..common.database import Connection, scalar
     SCHEDULER_LOCK = 1226251610
-    _LIVE_NODES = """
-        SELECT hostname, version FROM main_instance
-        WHERE node_type = 'control' AND node_state = 'ready' AND last_seen > now() - interval '4 minutes'
-    """
+    _READY_NODES = "SELECT hostname, version FROM main_instance WHERE node_type = 'control' AND node_state = 'ready'"
+    _LIVE_NODES = f"{_READY_NODES} AND last_seen > now() - interval '4 minutes'"
     _BUSY = """
         SELECT id FROM main_unifiedjob
         WHERE (status IN ('waiting', 'running') OR finished > now() - interval '5 seconds') AND controller_node = ANY(%s)
@@ -1446,9 +1444,15 @@ data:
         WHERE hostname = %s AND node_state = 'ready' AND enabled AND capacity > 0
     """
 
-    def live_nodes(connection: Connection) -> dict[str, str]:
+    def _nodes(connection: Connection, query: str) -> dict[str, str]:
         known = "SELECT true FROM pg_attribute WHERE attrelid = to_regclass('main_instance') AND attname = 'node_state'"
-        return {row[0]: row[1] for row in connection.execute(_LIVE_NODES)} if scalar(connection, known) else {}
+        return {row[0]: row[1] for row in connection.execute(query)} if scalar(connection, known) else {}
+
+    def ready_nodes(connection: Connection) -> dict[str, str]:
+        return _nodes(connection, _READY_NODES)
+
+    def live_nodes(connection: Connection) -> dict[str, str]:
+        return _nodes(connection, _LIVE_NODES)
 
     def jobs_on(connection: Connection, nodes: list[str]) -> list[int]:
         return [row[0] for row in connection.execute(_BUSY, (nodes,))]
@@ -1766,11 +1770,11 @@ data:
     from ..common import kube, ledger
     from ..common.database import Connection
     from ..common.waiting import log
-    from .task_nodes import live_nodes, stop_giving_jobs
+    from .task_nodes import ready_nodes, stop_giving_jobs
     _SILENT_SINCE = "SELECT hostname FROM main_instance WHERE last_seen < %s::timestamptz"
 
     def retire_absent_nodes(connection: Connection, stack: str) -> None:
-        if not (nodes := live_nodes(connection)):
+        if not (nodes := ready_nodes(connection)):
             return
         selector = f"app.kubernetes.io/name={stack}-task"
         pods = kube.call("listing pods", kube.core().list_namespaced_pod, label_selector=selector).items
@@ -2385,7 +2389,7 @@ data:
   revision-65b82c828a: ''
   revision-18df804c45: ''
   revision-50209e84aa: ''
-  revision-5cefe2fceb: ''
+  revision-d380961ff9: ''
   revision-3ad8506f1f: ''
 ---
 apiVersion: v1
@@ -2413,11 +2417,16 @@ metadata:
       awx-program-startup-readiness-59661feb6e
       awx-program-startup-receptor-identity-544f4a79cc
       awx-program-startup-sidecars-ce50d204be
-      awx-program-startup-task-nodes-daa2e9f404
+      awx-program-startup-task-nodes-f569c76420
       awx-program-startup-upgrade-hold-d48b33dda1
       awx-task-files-5fdbfd0d61
       awx-web-files-60123dd961
     awx-gitops/uses: secret/awx-admin-password secret/awx-broadcast-websocket secret/awx-postgres-configuration secret/awx-receptor-ca secret/awx-receptor-work-signing secret/awx-secret-key
+    awx-gitops/workloads: |
+      Deployment awx-postgres-healer
+      Deployment awx-task
+      Deployment awx-web
+      StatefulSet awx-postgres-15
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -2427,5 +2436,5 @@ metadata:
   namespace: awx
 data:
   awx-secrets-f84e80ca67: ''
-  awx-setup-023cb0a3d0: ''
-  awx-tidy-3011a9c4a1: ''
+  awx-setup-0d84c289a5: ''
+  awx-tidy-aec3694e4f: ''

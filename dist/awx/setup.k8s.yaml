@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-setup
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-setup-023cb0a3d0
+  name: awx-setup-0d84c289a5
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -183,7 +183,7 @@ spec:
               items:
               - {key: common.waiting.py, path: common/waiting.py}
           - configMap:
-              name: awx-program-startup-task-nodes-daa2e9f404
+              name: awx-program-startup-task-nodes-f569c76420
               items:
               - {key: startup.task_nodes.py, path: startup/task_nodes.py}
           - configMap:
@@ -203,7 +203,7 @@ spec:
               - {key: startup.object_roles.py, path: startup/object_roles.py}
               - {key: startup.setup.py, path: startup/setup.py}
               - {key: startup.setup_guards.py, path: startup/setup_guards.py}
-              - {key: revision-5cefe2fceb, path: .revision}
+              - {key: revision-d380961ff9, path: .revision}
       - name: awx-gitops-database
         secret:
           secretName: awx-postgres-configuration

@@ -400,7 +400,7 @@ spec:
               items:
               - {key: startup.gate.py, path: startup/gate.py}
           - configMap:
-              name: awx-program-startup-task-nodes-daa2e9f404
+              name: awx-program-startup-task-nodes-f569c76420
               items:
               - {key: startup.task_nodes.py, path: startup/task_nodes.py}
           - configMap:
@@ -555,7 +555,7 @@ spec:
               items:
               - {key: startup.sidecars.py, path: startup/sidecars.py}
           - configMap:
-              name: awx-program-startup-task-nodes-daa2e9f404
+              name: awx-program-startup-task-nodes-f569c76420
               items:
               - {key: startup.task_nodes.py, path: startup/task_nodes.py}
       - name: awx-default-receptor-config

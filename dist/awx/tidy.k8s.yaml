@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-tidy
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-tidy-3011a9c4a1
+  name: awx-tidy-aec3694e4f
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -25,7 +25,7 @@ spec:
         awx-gitops/role: maintenance
       annotations:
         awx-gitops/follows: Job/awx-secrets,Job/awx-setup,ConfigMap/awx-jobs
-        awx-gitops/follows-revision: 65e2d3e7fe
+        awx-gitops/follows-revision: fa0863b44e
     spec:
       serviceAccountName: awx-tidy
       automountServiceAccountToken: true

@@ -290,7 +290,7 @@ spec:
               items:
               - {key: startup.gate.py, path: startup/gate.py}
           - configMap:
-              name: awx-program-startup-task-nodes-daa2e9f404
+              name: awx-program-startup-task-nodes-f569c76420
               items:
               - {key: startup.task_nodes.py, path: startup/task_nodes.py}
           - configMap:

@@ -223,7 +223,7 @@ spec:
               name: awx-programs
               items:
               - {key: config.postgres-tools.sh, path: postgres-tools.sh}
-              - {key: revision-b5da81593c, path: .revision}
+              - {key: revision-eb0d09c491, path: .revision}
       completionMode: Indexed
       completions: 1
 ---
@@ -239,7 +239,7 @@ metadata:
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
     awx-gitops/role: backup
-  name: awx-premigration-36ea2ff1d1
+  name: awx-premigration-ca84825d3e
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -439,7 +439,7 @@ spec:
           name: awx-programs
           items:
           - {key: config.postgres-tools.sh, path: postgres-tools.sh}
-          - {key: revision-b5da81593c, path: .revision}
+          - {key: revision-eb0d09c491, path: .revision}
   completionMode: Indexed
 ---
 apiVersion: v1

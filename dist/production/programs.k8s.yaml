@@ -1421,17 +1421,15 @@ metadata:
     app.kubernetes.io/part-of: awx
     awx-gitops/frozen: 'true'
     awx-gitops/instance: awx
-  name: awx-program-startup-task-nodes-daa2e9f404
+  name: awx-program-startup-task-nodes-f569c76420
   namespace: awx
 data:
   startup.task_nodes.py: |
     from __future__ import annotations
     from ..common.database import Connection, scalar
     SCHEDULER_LOCK = 1226251610
-    _LIVE_NODES = """
-        SELECT hostname, version FROM main_instance
-        WHERE node_type = 'control' AND node_state = 'ready' AND last_seen > now() - interval '4 minutes'
-    """
+    _READY_NODES = "SELECT hostname, version FROM main_instance WHERE node_type = 'control' AND node_state = 'ready'"
+    _LIVE_NODES = f"{_READY_NODES} AND last_seen > now() - interval '4 minutes'"
     _BUSY = """
         SELECT id FROM main_unifiedjob
         WHERE (status IN ('waiting', 'running') OR finished > now() - interval '5 seconds') AND controller_node = ANY(%s)
@@ -1446,9 +1444,15 @@ data:
         WHERE hostname = %s AND node_state = 'ready' AND enabled AND capacity > 0
     """
 
-    def live_nodes(connection: Connection) -> dict[str, str]:
+    def _nodes(connection: Connection, query: str) -> dict[str, str]:
         known = "SELECT true FROM pg_attribute WHERE attrelid = to_regclass('main_instance') AND attname = 'node_state'"
-        return {row[0]: row[1] for row in connection.execute(_LIVE_NODES)} if scalar(connection, known) else {}
+        return {row[0]: row[1] for row in connection.execute(query)} if scalar(connection, known) else {}
+
+    def ready_nodes(connection: Connection) -> dict[str, str]:
+        return _nodes(connection, _READY_NODES)
+
+    def live_nodes(connection: Connection) -> dict[str, str]:
+        return _nodes(connection, _LIVE_NODES)
 
     def jobs_on(connection: Connection, nodes: list[str]) -> list[int]:
         return [row[0] for row in connection.execute(_BUSY, (nodes,))]
@@ -1962,12 +1966,14 @@ data:
   config.postgres-tools.sh: |
     #!/bin/bash
     calls=/var/run/awx-gitops-calls
+    buffered=(stdbuf -i256K -o256K)
+    command -v stdbuf >/dev/null || buffered=()
     run() {
       local arguments variable
       exec 3>"$1/status"
       mapfile -d '' -t arguments <"$1/arguments"
       while IFS= read -r -d '' variable; do export "${variable?}"; done <"$1/environment"
-      "${arguments[@]}" 2>"$1/errors" >"$1/out" <"$1/in" 3>&-
+      "${buffered[@]}" "${arguments[@]}" 2>"$1/errors" >"$1/out" <"$1/in" 3>&-
       echo $? >&3
     }
     trap 'exit 1' TERM
@@ -1981,11 +1987,11 @@ data:
     from ..common import kube, ledger
     from ..common.database import Connection
     from ..common.waiting import log
-    from .task_nodes import live_nodes, stop_giving_jobs
+    from .task_nodes import ready_nodes, stop_giving_jobs
     _SILENT_SINCE = "SELECT hostname FROM main_instance WHERE last_seen < %s::timestamptz"
 
     def retire_absent_nodes(connection: Connection, stack: str) -> None:
-        if not (nodes := live_nodes(connection)):
+        if not (nodes := ready_nodes(connection)):
             return
         selector = f"app.kubernetes.io/name={stack}-task"
         pods = kube.call("listing pods", kube.core().list_namespaced_pod, label_selector=selector).items
@@ -2562,9 +2568,9 @@ data:
         conclude("tidied", "What has left the stack is deleted.")
   revision-18df804c45: ''
   revision-50209e84aa: ''
-  revision-5cefe2fceb: ''
+  revision-d380961ff9: ''
   revision-4bc2400aad: ''
-  revision-b5da81593c: ''
+  revision-eb0d09c491: ''
   revision-3ad8506f1f: ''
 ---
 apiVersion: v1
@@ -3762,11 +3768,17 @@ metadata:
       awx-program-startup-readiness-59661feb6e
       awx-program-startup-receptor-identity-544f4a79cc
       awx-program-startup-sidecars-ce50d204be
-      awx-program-startup-task-nodes-daa2e9f404
+      awx-program-startup-task-nodes-f569c76420
       awx-program-startup-upgrade-hold-d48b33dda1
       awx-task-files-8e9aa4ce7f
       awx-web-files-f93e789122
     awx-gitops/uses: secret/awx-admin-password secret/awx-auditor secret/awx-backup-bucket secret/awx-broadcast-websocket secret/awx-postgres-configuration secret/awx-receptor-ca secret/awx-receptor-work-signing secret/awx-secret-key secret/registry
+    awx-gitops/workloads: |
+      CronJob awx-backup
+      Deployment awx-postgres-healer
+      Deployment awx-task
+      Deployment awx-web
+      StatefulSet awx-postgres-15
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -3775,6 +3787,6 @@ metadata:
   name: awx-jobs
   namespace: awx
 data:
-  awx-setup-e25db97bb9: ''
-  awx-premigration-36ea2ff1d1: ''
-  awx-tidy-0803149029: ''
+  awx-setup-18def5d565: ''
+  awx-premigration-ca84825d3e: ''
+  awx-tidy-fe8e3b70d0: ''

@@ -485,7 +485,7 @@ spec:
               items:
               - {key: startup.gate.py, path: startup/gate.py}
           - configMap:
-              name: awx-program-startup-task-nodes-daa2e9f404
+              name: awx-program-startup-task-nodes-f569c76420
               items:
               - {key: startup.task_nodes.py, path: startup/task_nodes.py}
           - configMap:
@@ -642,7 +642,7 @@ spec:
               items:
               - {key: startup.sidecars.py, path: startup/sidecars.py}
           - configMap:
-              name: awx-program-startup-task-nodes-daa2e9f404
+              name: awx-program-startup-task-nodes-f569c76420
               items:
               - {key: startup.task_nodes.py, path: startup/task_nodes.py}
       - name: awx-default-receptor-config

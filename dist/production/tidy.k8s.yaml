@@ -10,7 +10,7 @@ metadata:
     app.kubernetes.io/name: awx-tidy
     app.kubernetes.io/part-of: awx
     awx-gitops/instance: awx
-  name: awx-tidy-0803149029
+  name: awx-tidy-fe8e3b70d0
   namespace: awx
 spec:
   backoffLimit: 1000000
@@ -26,7 +26,7 @@ spec:
       annotations:
         awx-gitops/follows: Job/awx-setup,Job/awx-premigration,ConfigMap/awx-jobs
         awx-gitops/delivered-by: flux
-        awx-gitops/follows-revision: 671f1557ca
+        awx-gitops/follows-revision: db00c16897
     spec:
       serviceAccountName: awx-tidy
       automountServiceAccountToken: true
